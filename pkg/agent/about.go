@@ -1,0 +1,79 @@
+package agent
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"pawl/pkg/proc"
+	"pawl/pkg/sandbox"
+)
+
+const askTimeout = 30 * time.Second
+
+// About is what `pawl models` shows of an agent.
+type About struct {
+	Name    string   `json:"name"`
+	Driver  string   `json:"driver"`
+	Model   string   `json:"model"`
+	Path    string   `json:"path"`
+	Version string   `json:"version"`
+	Models  []string `json:"models"`
+	Problem string   `json:"problem,omitempty"`
+}
+
+// About asks the CLI for its version and models. It makes no paid call, and never starts a `command` agent.
+func (a *Agent) About(ctx context.Context, box *sandbox.Box) About {
+	about := About{Name: a.name, Driver: a.driver.Name, Model: a.entry.Model, Models: append([]string{}, a.driver.Models...)}
+	if a.driver.Capabilities.Handoff {
+		return about
+	}
+	var err error
+	if about.Path, err = a.Program(); err == nil && a.driver.NewReader != nil {
+		var version string
+		version, err = a.ask(ctx, box, []string{"--version"})
+		about.Version, _, _ = strings.Cut(version, "\n")
+	}
+	if err == nil && a.driver.ListModels != nil {
+		var models string
+		models, err = a.ask(ctx, box, a.driver.ListModels)
+		about.Models = append(about.Models, strings.Fields(models)...)
+	}
+	if err != nil {
+		about.Problem = err.Error()
+	}
+	return about
+}
+
+// ask runs the program with other arguments in the surroundings of a call, in an empty folder.
+func (a *Agent) ask(ctx context.Context, box *sandbox.Box, args []string) (string, error) {
+	scratch, err := os.MkdirTemp("", "pawl-agent-")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(scratch)
+	asking := *a
+	asking.driver.Launch = func(request Request) (Launch, error) {
+		launch, err := a.driver.Launch(request)
+		launch.Args = slices.Clone(args)
+		return launch, err
+	}
+	spec, err := asking.prepare(Call{Dir: scratch, Timeout: askTimeout, Box: box, Policy: sandbox.Policy{Network: true}}, scratch)
+	if err != nil {
+		return "", err
+	}
+	stdout, output := proc.NewTail(maxAnswer), proc.NewTail(maxStderr)
+	spec.Stdout, spec.Stderr = io.MultiWriter(stdout, output), output
+	exit, err := proc.Run(ctx, spec)
+	if err != nil {
+		return "", err
+	}
+	if exit.End != proc.Exited || exit.Exit != 0 {
+		return "", fmt.Errorf("`%s %s` failed: %s", a.driver.Name, strings.Join(args, " "), strings.TrimSpace(output.String()))
+	}
+	return strings.TrimSpace(strings.ReplaceAll(stdout.String(), "\r", "")), nil
+}

@@ -1,0 +1,93 @@
+package agent
+
+import (
+	"path/filepath"
+	"strings"
+)
+
+// Driver describes one CLI.
+type Driver struct {
+	Name         string // also the name of the program, unless the entry has a command
+	DefaultModel string // for a new entry; empty leaves the choice to the CLI
+	Install      string // how to install it
+	Login        string // how to log in
+	Capabilities Capabilities
+
+	// ListModels holds the arguments that print one model a line with no paid call. Without them, Models is shown.
+	ListModels []string
+	Models     []string
+
+	// Launch says how to start a call. The prompt always goes to stdin.
+	Launch func(Request) (Launch, error)
+	// NewReader makes the reader of one call's events. Without one, stdout is the answer and the exit status decides.
+	NewReader func(*Session) Reader
+	// ExitCodes classes the exit statuses that have a fixed meaning.
+	ExitCodes map[int]Failure
+}
+
+// Reader turns a CLI's output, line by line, into calls on a Session. Its methods are never called concurrently,
+// and must not keep the line. It reports errors only from the CLI's own events, never from prose or tool output.
+type Reader interface {
+	Stdout(line []byte)
+	Stderr(line []byte)
+}
+
+// Closer is a Reader with something left to read once the process has ended.
+type Closer interface {
+	Close(scratch string)
+}
+
+// Request is what a driver knows of a call. Model is the one to use, and is empty for the CLI's default.
+type Request struct {
+	Call
+	Args      []string // the entry's extra arguments
+	BaseURL   string   // the entry's own model server, if any
+	APIKey    string   // the value of the variable that the entry names, if any
+	Home      string   // the user's home folder
+	Scratch   string   // a writable folder that lasts for this call; only for drivers with a Reader
+	Sandboxed bool     // Pawl's sandbox is around the CLI
+	Getenv    func(name string) string
+}
+
+// Folder returns the folder that a variable names, or else the given path under the user's home.
+func (r Request) Folder(variable string, underHome ...string) string {
+	if dir := r.Getenv(variable); filepath.IsAbs(dir) {
+		return dir
+	}
+	return filepath.Join(append([]string{r.Home}, underHome...)...)
+}
+
+// Option returns a flag with its value, or nothing if the value is empty.
+func Option(flag, value string) []string {
+	if value == "" {
+		return nil
+	}
+	return []string{flag, value}
+}
+
+// Launch is how to start a CLI.
+type Launch struct {
+	Args    []string
+	Env     []string          // NAME=value
+	PassEnv []string          // the user's variables that locate the CLI's state; never a key
+	Files   map[string]string // written under Request.Scratch, by slash-separated name
+	State   []string          // folders that the CLI writes to; made if absent
+	// Settings lists the user's files and folders that could run code later. The sandbox keeps them read-only.
+	Settings []string
+}
+
+// Setenv sets a variable, unless the value is empty.
+func (l *Launch) Setenv(name, value string) {
+	if value != "" {
+		l.Env = append(l.Env, name+"="+value)
+	}
+}
+
+// Under joins each of the space-separated names to dir.
+func Under(dir, names string) []string {
+	var paths []string
+	for name := range strings.FieldsSeq(names) {
+		paths = append(paths, filepath.Join(dir, name))
+	}
+	return paths
+}

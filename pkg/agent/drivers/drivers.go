@@ -1,0 +1,54 @@
+// Package drivers lists every driver, and makes agents from the entries of drivers.yaml.
+package drivers
+
+import (
+	"fmt"
+	"strings"
+
+	"pawl/pkg/agent"
+	"pawl/pkg/agent/command"
+	"pawl/pkg/config"
+)
+
+// clis returns the drivers of known CLIs, the best senior first.
+func clis() []agent.Driver {
+	return []agent.Driver{}
+}
+
+func all() []agent.Driver {
+	handoff := agent.Driver{Name: "handoff", Capabilities: agent.Capabilities{Handoff: true}}
+	return append(clis(), command.Driver(), handoff)
+}
+
+// New makes the agent for an entry. It does not look for the program: a call reports one that is missing.
+func New(name string, entry config.Agent) (*agent.Agent, error) {
+	if entry.Driver == "command" && len(entry.Command) == 0 {
+		return nil, fmt.Errorf("drivers.yaml: agents.%s has no command; add one, such as `command: [my-agent, --flag]`", name)
+	}
+	var names []string
+	for _, driver := range all() {
+		if driver.Name == entry.Driver {
+			return agent.New(name, entry, driver), nil
+		}
+		names = append(names, driver.Name)
+	}
+	return nil, fmt.Errorf("drivers.yaml: agents.%s has the unknown driver %q; use one of %s", name, entry.Driver, strings.Join(names, ", "))
+}
+
+// Info describes an installed CLI.
+type Info struct {
+	Driver string `json:"driver"`
+	Path   string `json:"path"`
+	Model  string `json:"model"` // for a new entry; empty leaves the choice to the CLI
+}
+
+// Installed lists the CLIs that are on PATH, the best senior first. It starts no process.
+func Installed() []Info {
+	var found []Info
+	for _, driver := range clis() {
+		if path, err := agent.LookPath(driver.Name); err == nil {
+			found = append(found, Info{Driver: driver.Name, Path: path, Model: driver.DefaultModel})
+		}
+	}
+	return found
+}
