@@ -1,0 +1,46 @@
+# Pawl's limits. These are the defaults: a key that you delete keeps the value shown here.
+
+daily_target: 30            # planned commits a day; runway = waiting tasks / daily_target
+max_daily_commits: 40       # hard ceiling over all runs
+runway_days: 3              # milestones are split into tasks while runway is below this
+work_hours: "07:00-23:00"   # or "always"; may cross midnight; `pawl run --now` ignores it
+
+parallel: 4                 # tasks being implemented at once
+test_parallel: 0            # test runs at once; 0 = the number of cores
+max_attempts: 3             # failed attempts before a task parks
+
+timeouts:
+  agent: 15m                # one agent call
+  silence: 5m               # an agent that prints nothing
+  linger: 10s               # an agent that has answered but not exited
+  verify: 10m               # one run of verify_cmd
+  run: 8h                   # one `pawl run`
+
+backoff:                    # after a transient agent error
+  retries: 2
+  delay: 5s
+
+gate:
+  max_files: 12
+  max_lines: 800            # lock files do not count
+  min_insertions: 1         # a refactor or chore may only delete
+  protected: []             # globs such as 'migrations/**', added to the built-in list
+  mutants: 8                # most mutants tried per candidate
+
+review:
+  when_unavailable: wait    # or commit: land without a review when no reviewer answers
+  batch: 1                  # most candidates that share one review call
+  batch_lines: 150          # a larger candidate is reviewed alone
+
+approval_ttl: 72h           # how long an approval stays good
+
+budget:                     # 0 = no ceiling
+  calls_per_task: 10
+  calls_per_day: 200
+  usd_per_task: 0
+  usd_per_day: 0
+
+sandbox: auto               # auto | required | off
+context_kb: 24              # size of the repo outline in a prompt
+min_free_disk_mb: 500       # no task starts with less free space than this
+workspace_dir: ""           # "" = under your cache folder; must be outside this home and your repos
