@@ -1,0 +1,134 @@
+package config
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"pawl/pkg/internal/textfile"
+)
+
+const quoteMend = "put the whole value in 'single quotes'"
+
+// document is one parsed file, which remembers where its values stood so that errors can point at them.
+type document struct {
+	file    string
+	source  textfile.File
+	lines   []string
+	isJSON  bool
+	root    *yaml.Node     // nil for an empty file
+	lineOf  map[string]int // by key path, such as "repos[0].name"
+	visited int
+}
+
+func readDocument(file string) (*document, error) {
+	source, err := textfile.Read(file)
+	if bad, ok := errors.AsType[*textfile.EncodingError](err); ok {
+		return nil, &Error{file, bad.Line, "this is not UTF-8 text", "save the file as UTF-8"}
+	}
+	if err != nil {
+		return nil, &Error{file, 0, err.Error(), "make it a readable YAML file"}
+	}
+	return parseDocument(file, source)
+}
+
+func parseDocument(file string, source textfile.File) (*document, error) {
+	d := &document{file: file, source: source, lines: textfile.Lines(source.Text),
+		isJSON: json.Valid([]byte(source.Text)), lineOf: map[string]int{}}
+	text := source.Text
+	if d.isJSON {
+		text = strings.ReplaceAll(text, "\t", " ") // in JSON a tab is only ever white space
+	}
+	decoder := yaml.NewDecoder(strings.NewReader(text))
+	for {
+		var node yaml.Node
+		switch err := decoder.Decode(&node); {
+		case errors.Is(err, io.EOF):
+			return d, nil
+		case err != nil:
+			return nil, d.syntaxError(err)
+		case isNull(node.Content[0]) && node.Content[0].Value == "":
+		case d.root != nil:
+			return nil, &Error{file, node.Line, "a second document starts here", "remove the --- line"}
+		default:
+			d.root = node.Content[0]
+		}
+	}
+}
+
+// syntaxError adds a mend, and a line where it has none, to the YAML library's message.
+func (d *document) syntaxError(err error) *Error {
+	e := &Error{File: d.file, Line: 1, Problem: strings.TrimPrefix(err.Error(), "yaml: ")}
+	if n, _ := fmt.Sscanf(e.Problem, "line %d:", &e.Line); n == 1 {
+		_, e.Problem, _ = strings.Cut(e.Problem, ": ")
+	}
+	says := func(text string) bool { return strings.Contains(e.Problem, text) }
+	switch {
+	case says("escape") || says("hexdecimal"):
+		e.Problem = "a backslash inside double quotes starts an escape"
+		e.Mend = `write a Windows path or command in 'single quotes', or double each \`
+	case says("unknown anchor"):
+		_, name, _ := strings.Cut(e.Problem, "'")
+		name, _, _ = strings.Cut(name, "'")
+		e.Line = d.firstLine(func(line string) bool { return strings.Contains(line, "*"+name) })
+		e.Problem, e.Mend = "a value starts with *", quoteMend
+	case says("control characters"):
+		e.Line = d.firstLine(func(line string) bool { return strings.ContainsFunc(strings.TrimRight(line, "\r\n"), isOddControl) })
+		e.Mend = "retype the line"
+	default:
+		if says("did not find expected") {
+			e.Line = d.faultyLine(e.Line)
+		}
+		e.Mend = "indent with spaces, line up the keys of one entry, and close every bracket and quote; " +
+			"if a value starts with a symbol or holds \": \" or quotes, " + quoteMend
+	}
+	return e
+}
+
+// faultyLine finds the first line from which the text no longer parses: the library names where the enclosing block began.
+func (d *document) faultyLine(from int) int {
+	const reach = 200
+	if len(d.source.Text) > 64<<10 {
+		return from
+	}
+	for line := min(len(d.lines), from+reach); line >= from-1 && line >= 0; line-- {
+		if yaml.Unmarshal([]byte(strings.Join(d.lines[:line], "")), new(yaml.Node)) == nil {
+			return max(1, min(line+1, len(d.lines)))
+		}
+	}
+	return from
+}
+
+func (d *document) firstLine(matches func(string) bool) int {
+	return 1 + slices.IndexFunc(d.lines, matches)
+}
+
+// textAt is the source from a node's first character to the end of its line.
+func (d *document) textAt(node *yaml.Node) string {
+	if node.Line > len(d.lines) {
+		return ""
+	}
+	line, column := d.lines[node.Line-1], 1
+	for i := range line {
+		if column == node.Column {
+			return line[i:]
+		}
+		column++
+	}
+	return ""
+}
+
+// fault is an error about the value at a key path.
+func (d *document) fault(key, problem, mend string) *Error {
+	if key != "" {
+		problem = key + ": " + problem
+	}
+	return &Error{d.file, d.lineOf[key], problem, mend}
+}
+
+func isNull(node *yaml.Node) bool { return node.Kind == yaml.ScalarNode && node.Tag == "!!null" }
