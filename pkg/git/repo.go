@@ -64,6 +64,8 @@ func (r *Repo) safeSettings(program string) []setting {
 		{"core.hooksPath", filepath.Join(program, "no-hooks")},
 		{"core.fsmonitor", "false"}, {"core.longpaths", "true"}, {"core.safecrlf", "false"}, {"core.quotePath", "false"},
 		{"gc.auto", "0"}, {"maintenance.auto", "false"}, {"submodule.recurse", "false"}, {"log.showSignature", "false"},
+		// A change that followed a rename would land in a file that the gate never judged.
+		{"merge.renames", "false"},
 		{"i18n.commitEncoding", "UTF-8"}, {"i18n.logOutputEncoding", "UTF-8"},
 		{"filter.lfs.process", "git-lfs filter-process"}, {"filter.lfs.required", "true"},
 		{"filter.lfs.clean", "git-lfs clean -- %f"}, {"filter.lfs.smudge", "git-lfs smudge -- %f"},

@@ -84,7 +84,15 @@ type Task struct {
 	Attempts int       `json:"attempts"`
 	Commit   string    `json:"commit"`
 	Updated  time.Time `json:"updated"`
-	Work     Work      `json:"-"`
+	// Direct marks a task that a person asked for now, with no plan.
+	Direct bool `json:"direct"`
+	// Undone marks a committed task whose revert has landed.
+	Undone bool `json:"undone"`
+	// Cancelling asks the run that has the task to end it.
+	Cancelling bool `json:"-"`
+	// Unbound lets the task run although work that it waited for was cancelled.
+	Unbound bool `json:"-"`
+	Work    Work `json:"-"`
 }
 
 // Day is a local date, as YYYY-MM-DD.

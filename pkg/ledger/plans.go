@@ -1,0 +1,177 @@
+package ledger
+
+import (
+	"context"
+	"fmt"
+
+	"pawl/pkg/task"
+)
+
+// NewTask is a task to be added. Within one save, tasks point at each other; the save fills in ID.
+type NewTask struct {
+	ID task.ID
+	task.Spec
+	// Needs are tasks of the same save, or earlier ones given by ID alone. They must not form a cycle.
+	Needs []*NewTask
+	// Repeats, if set, is the task that this one repeats. It is recorded as dropped, and its dependants wait for that one.
+	Repeats *NewTask
+}
+
+// NewMilestone is a milestone to be added. With no tasks it is decomposed later.
+type NewMilestone struct {
+	Title, Detail string
+	Tasks         []*NewTask
+}
+
+// NewEpic is an epic to be added, with its milestones in order.
+type NewEpic struct {
+	Title      string
+	Milestones []NewMilestone
+}
+
+// NewPlan is all that one idea became.
+type NewPlan struct {
+	IdeaKey, Idea, Repo string
+	Epics               []NewEpic
+}
+
+// placed is a new task and where it goes.
+type placed struct {
+	*NewTask
+	milestone task.MilestoneID
+	// later is how many milestones follow its own.
+	later int
+}
+
+// SavePlan records an idea as planned but not yet archived, with everything that it became, or nothing.
+func (l *Ledger) SavePlan(ctx context.Context, plan NewPlan) error {
+	return l.write(ctx, func(tx *txn) error {
+		idea := tx.exec("INSERT INTO ideas (key, text, at) VALUES (?, ?, ?)", plan.IdeaKey, l.Redactor.String(plan.Idea), tx.now.UnixMilli())
+		var tasks []placed
+		var starts []task.MilestoneID
+		for _, e := range plan.Epics {
+			epic := tx.exec("INSERT INTO epics (idea, repo, title) VALUES (?, ?, ?)", idea, plan.Repo, e.Title)
+			for i, m := range e.Milestones {
+				id := task.MilestoneID(tx.exec("INSERT INTO milestones (epic, title, detail, decomposed) VALUES (?, ?, ?, ?)", epic, m.Title, m.Detail, len(m.Tasks) > 0))
+				if i == 0 {
+					starts = append(starts, id)
+				}
+				for _, t := range m.Tasks {
+					tasks = append(tasks, placed{t, id, len(e.Milestones) - i - 1})
+				}
+			}
+		}
+		tx.addTasks(plan.Repo, tasks)
+		for _, start := range starts {
+			tx.settleFrom(start, start)
+		}
+		return nil
+	})
+}
+
+// Fill gives a milestone its tasks; with none, it counts as done. A milestone that was already decomposed is marked
+// as re-planned, and the new tasks, if there are any, replace its parked and blocked ones.
+func (l *Ledger) Fill(ctx context.Context, m task.Milestone, tasks []*NewTask) error {
+	return l.write(ctx, func(tx *txn) error {
+		now, err := first(ctx, tx, milestoneFields, milestoneQuery+"WHERE m.id = ?", m.ID)
+		if err != nil {
+			return err
+		}
+		stuck, err := one[bool](ctx, tx, "SELECT 1 FROM milestones m WHERE id = ? AND "+allParked, m.ID)
+		// The user may have retried or cancelled it during the senior's call.
+		if err != nil || now.Decomposed != m.Decomposed || m.Decomposed && !stuck {
+			return err
+		}
+		replaced, err := all(ctx, tx, whole[task.ID], "SELECT id FROM tasks WHERE milestone = ? AND state IN ('parked', 'blocked') AND ? ORDER BY state, id", m.ID, len(tasks) > 0)
+		tx.keep(err)
+		later, err := one[int](ctx, tx, "SELECT count(*) FROM milestones WHERE epic = ? AND id > ?", m.Epic, m.ID)
+		tx.keep(err)
+		tx.exec("UPDATE milestones SET replanned = decomposed, decomposed = 1 WHERE id = ?", m.ID)
+		var list []placed
+		for _, t := range tasks {
+			list = append(list, placed{t, m.ID, later})
+		}
+		tx.addTasks(m.Repo, list)
+		for _, id := range replaced {
+			_, err := tx.update(id, func(e *Edit) error {
+				e.Move(task.Dropped, e.Reason, "replaced when milestone "+m.ID.String()+" was planned again")
+				return nil
+			})
+			tx.keep(err)
+		}
+		tx.settleFrom(m.ID, m.ID)
+		return nil
+	})
+}
+
+func (tx *txn) addTasks(repo string, tasks []placed) {
+	dependants := map[*NewTask][]*NewTask{}
+	for _, p := range tasks {
+		p.ID = tx.insert(task.Task{Repo: repo, Milestone: p.milestone, Spec: p.Spec, State: task.Pending})
+		for _, need := range p.Needs {
+			dependants[need] = append(dependants[need], p.NewTask)
+		}
+	}
+	chains := map[*NewTask]int{}
+	var chain func(*NewTask) int
+	chain = func(t *NewTask) int {
+		if _, known := chains[t]; !known {
+			chains[t] = 0
+			for _, next := range dependants[t] {
+				chains[t] = max(chains[t], 1+chain(next))
+			}
+		}
+		return chains[t]
+	}
+	for _, p := range tasks {
+		tx.exec("UPDATE tasks SET rank = ? WHERE id = ?", chain(p.NewTask)+p.later, p.ID)
+		for _, need := range p.Needs {
+			for ; need != nil && need != p.NewTask; need = need.Repeats {
+				tx.exec("INSERT OR IGNORE INTO dependencies (task, needs) VALUES (?, ?)", p.ID, need.ID)
+			}
+		}
+		if p.Repeats != nil {
+			t := task.Task{ID: p.ID, State: task.Dropped, Detail: fmt.Sprintf("repeats %s: %s", p.Repeats.ID, p.Repeats.Title)}
+			tx.exec("UPDATE tasks SET state = ?, reason = ?, detail = ? WHERE id = ?", t.State, task.Duplicate, t.Detail, t.ID)
+			tx.log(t, task.Event{Kind: task.EventState, Reason: task.Duplicate, Text: t.Detail})
+		}
+	}
+}
+
+func (tx *txn) insert(t task.Task) task.ID {
+	redact := tx.ledger.Redactor.String
+	t.ID = task.ID(tx.exec(`INSERT INTO tasks (repo, milestone, state, reason, detail, direct, is_undo, day, updated, kind, est_lines, title, files, instruction, work)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		t.Repo, t.Milestone, t.State, t.Reason, t.Detail, t.Direct, t.Work.Request.Undoes != 0, task.DayOf(tx.now), tx.now.UnixMilli(),
+		t.Kind, t.EstLines, redact(t.Title), toJSON(append([]string{}, t.Files...)), redact(t.Instruction), toJSON(t.Work)))
+	text := "planned"
+	if t.Direct {
+		text = "asked for"
+	}
+	tx.log(t, task.Event{Kind: task.EventNote, Text: text})
+	return t.ID
+}
+
+// AddDirect adds a task that belongs to no plan. It is ready, unless it is given as held.
+func (l *Ledger) AddDirect(ctx context.Context, t task.Task) (saved task.Task, err error) {
+	if t.Direct = true; t.State != task.Held {
+		t.State = task.Ready
+	}
+	err = l.write(ctx, func(tx *txn) error {
+		if saved, err = loadTask(ctx, tx, tx.insert(t)); saved.State == task.Held {
+			tx.log(saved, task.Event{Kind: task.EventState, Reason: saved.Reason, Text: saved.Detail})
+		}
+		return err
+	})
+	return saved, err
+}
+
+// UnarchivedIdeas lists the keys of the ideas that were planned, and may still be in the inbox.
+func (l *Ledger) UnarchivedIdeas(ctx context.Context) ([]string, error) {
+	return all(ctx, l.db, whole[string], "SELECT key FROM ideas WHERE NOT archived")
+}
+
+// MarkArchived records that an idea has left the inbox. Typed again, it is a new idea.
+func (l *Ledger) MarkArchived(ctx context.Context, key string) error {
+	return l.exec(ctx, "UPDATE ideas SET archived = 1 WHERE key = ?", key)
+}

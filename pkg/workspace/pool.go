@@ -1,0 +1,132 @@
+package workspace
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"pawl/pkg/git"
+)
+
+// pool hands out workspaces, and adds one only when all are in use. A lock on each slot keeps processes apart.
+type pool struct {
+	site   *Site
+	prefix string
+	cache  string
+	copies []string
+
+	mu   sync.Mutex
+	all  []*Workspace
+	free []*Workspace
+	// freed is closed, and replaced, when a workspace comes back.
+	freed chan struct{}
+	// buildTime is how long the last new workspace took to fill.
+	buildTime time.Duration
+}
+
+// acquire returns a workspace that holds a commit's files, with HEAD at head.
+// A patient caller waits for a busy workspace as long as a new one would take to build.
+func (p *pool) acquire(ctx context.Context, head, commit git.Hash, patient bool) (*Workspace, error) {
+	w, err := p.take(ctx, commit, patient)
+	if err != nil {
+		return nil, err
+	}
+	if fresh := !exists(w.Dir()); fresh {
+		err = p.build(ctx, w, head, commit)
+	} else {
+		err = w.prepare(ctx, head, commit)
+	}
+	if err != nil {
+		w.Release()
+		return nil, err
+	}
+	return w, nil
+}
+
+// build fills new workspaces a few at a time: the first agents start sooner, and the last no later.
+func (p *pool) build(ctx context.Context, w *Workspace, head, commit git.Hash) error {
+	if err := p.site.Shared.builds.Acquire(ctx, 1); err != nil {
+		return context.Cause(ctx)
+	}
+	defer p.site.Shared.builds.Release(1)
+	started := time.Now()
+	err := w.prepare(ctx, head, commit)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.buildTime = time.Since(started)
+	return err
+}
+
+func (p *pool) take(ctx context.Context, commit git.Hash, patient bool) (*Workspace, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	giveUp := time.After(p.buildTime)
+	for patient && len(p.free) == 0 && len(p.all) > 0 && ctx.Err() == nil {
+		freed := p.freed
+		p.mu.Unlock()
+		select {
+		case <-freed:
+		case <-giveUp:
+			patient = false
+		case <-ctx.Done():
+		}
+		p.mu.Lock()
+	}
+	if len(p.free) == 0 {
+		return p.claimSlot()
+	}
+	i := slices.IndexFunc(p.free, func(w *Workspace) bool { return w.at == commit })
+	if i < 0 {
+		i = len(p.free) - 1
+	}
+	w := p.free[i]
+	p.free = slices.Delete(p.free, i, i+1)
+	return w, nil
+}
+
+// claimSlot locks the first slot that nobody holds. It may be one that an earlier run built.
+func (p *pool) claimSlot() (*Workspace, error) {
+	if err := os.MkdirAll(p.site.dir, 0o700); err != nil {
+		return nil, fmt.Errorf("cannot make a workspace; set `workspace_dir` in system.yaml to a folder that you can write to: %w", err)
+	}
+	for n := 1; ; n++ {
+		slot := filepath.Join(p.site.dir, fmt.Sprintf("%s%d", p.prefix, n))
+		lock := flock.New(slot + lockSuffix)
+		if locked, err := lock.TryLock(); err != nil {
+			return nil, err
+		} else if !locked {
+			continue
+		}
+		now := time.Now()
+		_ = os.Chtimes(lock.Path(), now, now)
+		w := &Workspace{pool: p, slot: slot, lock: lock}
+		p.all = append(p.all, w)
+		return w, nil
+	}
+}
+
+func (p *pool) release(w *Workspace) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.free = append(p.free, w)
+	close(p.freed)
+	p.freed = make(chan struct{})
+}
+
+func (p *pool) close() {
+	var closing sync.WaitGroup
+	for _, w := range p.all {
+		// The kernel takes milliseconds to end each watcher.
+		closing.Go(func() {
+			w.forget()
+			_ = w.lock.Close()
+		})
+	}
+	closing.Wait()
+}
