@@ -1,0 +1,77 @@
+package secret
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/joho/godotenv"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const largestEnvFile = 1 << 20
+
+// ReadEnvValues returns the secret-looking values of a repo's .env files, down to two folders deep.
+// A value that a template such as .env.example also has is a placeholder, and is left out.
+func ReadEnvValues(repoDir string) []string {
+	var values, placeholders []string
+	for _, path := range envFiles(repoDir, 0) {
+		if isTemplate(strings.ToLower(filepath.Base(path))) {
+			placeholders = append(placeholders, readEnvFile(path)...)
+		} else {
+			values = append(values, readEnvFile(path)...)
+		}
+	}
+	slices.Sort(values)
+	slices.Sort(placeholders)
+	return slices.DeleteFunc(slices.Compact(values), func(value string) bool {
+		_, found := slices.BinarySearch(placeholders, value)
+		return found
+	})
+}
+
+func envFiles(dir string, depth int) []string {
+	if depth == 2 { // there may be thousands of these folders, so they are not listed
+		return []string{filepath.Join(dir, ".env"), filepath.Join(dir, ".env.local"), filepath.Join(dir, ".env.example")}
+	}
+	var paths []string
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		switch name := entry.Name(); {
+		case !entry.IsDir() && isEnvFile(strings.ToLower(name)):
+			paths = append(paths, filepath.Join(dir, name))
+		case entry.IsDir() && !listed(".git .venv venv node_modules vendor target", name):
+			paths = append(paths, envFiles(filepath.Join(dir, name), depth+1)...)
+		}
+	}
+	return paths
+}
+
+func readEnvFile(path string) []string {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > largestEnvFile {
+		return nil
+	}
+	data, _ := os.ReadFile(path)
+	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	return envSecrets(string(text))
+}
+
+// envSecrets reads the text whole, for values that span lines, and line by line, for what follows a bad
+// line or is assigned again.
+func envSecrets(text string) []string {
+	// The parser would expand the $WORD of pa$WORD.
+	const dollar = "\uE000"
+	text = strings.ReplaceAll(text, "$", dollar)
+	var values []string
+	for _, part := range append(strings.Split(text, "\n"), text) {
+		variables, _ := godotenv.Unmarshal(part)
+		for name, value := range variables {
+			if name != "" {
+				values = append(values, secretsOf(name, strings.ReplaceAll(value, dollar, "$"), true)...)
+			}
+		}
+	}
+	return values
+}
