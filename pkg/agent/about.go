@@ -28,7 +28,7 @@ type About struct {
 
 // About asks the CLI for its version and models. It makes no paid call, and never starts a `command` agent.
 func (a *Agent) About(ctx context.Context, box *sandbox.Box) About {
-	about := About{Name: a.name, Driver: a.driver.Name, Model: a.entry.Model, Models: append([]string{}, a.driver.Models...)}
+	about := About{Name: a.name, Driver: a.driver.Name, Model: a.entry.Model, Models: []string{}}
 	if a.driver.Capabilities.Handoff {
 		return about
 	}
@@ -38,10 +38,12 @@ func (a *Agent) About(ctx context.Context, box *sandbox.Box) About {
 		version, err = a.ask(ctx, box, []string{"--version"})
 		about.Version, _, _ = strings.Cut(version, "\n")
 	}
+	var listing string
 	if err == nil && a.driver.ListModels != nil {
-		var models string
-		models, err = a.ask(ctx, box, a.driver.ListModels)
-		about.Models = append(about.Models, strings.Fields(models)...)
+		listing, err = a.ask(ctx, box, a.driver.ListModels)
+	}
+	if err == nil && a.driver.ReadModels != nil {
+		about.Models = append(about.Models, a.driver.ReadModels(listing)...)
 	}
 	if err != nil {
 		about.Problem = err.Error()
@@ -66,7 +68,7 @@ func (a *Agent) ask(ctx context.Context, box *sandbox.Box, args []string) (strin
 	if err != nil {
 		return "", err
 	}
-	stdout, output := proc.NewTail(maxAnswer), proc.NewTail(maxStderr)
+	stdout, output := proc.NewTail(maxLine), proc.NewTail(maxStderr)
 	spec.Stdout, spec.Stderr = io.MultiWriter(stdout, output), output
 	exit, err := proc.Run(ctx, spec)
 	if err != nil {

@@ -43,7 +43,7 @@ var (
 // Classify reads an error event, given its HTTP status (0 if it has none) and its message.
 // An error that it does not know is Crashed.
 func Classify(status int, message string) Fault {
-	message = strings.Clone(message[:min(len(message), maxMessage)])
+	message = clip(message, maxMessage)
 	now := time.Now()
 	if status != 0 && !strings.Contains(message, strconv.Itoa(status)) {
 		message = strings.TrimSpace(fmt.Sprintf("%s (HTTP %d)", message, status))

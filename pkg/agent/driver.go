@@ -1,6 +1,8 @@
 package agent
 
 import (
+	"encoding/json"
+	"errors"
 	"path/filepath"
 	"strings"
 )
@@ -13,9 +15,10 @@ type Driver struct {
 	Login        string // how to log in
 	Capabilities Capabilities
 
-	// ListModels holds the arguments that print one model a line with no paid call. Without them, Models is shown.
+	// ListModels holds the arguments that list the CLI's models with no paid call. ReadModels reads what they print,
+	// or gives a fixed list if there are no such arguments.
 	ListModels []string
-	Models     []string
+	ReadModels func(output string) []string
 
 	// Launch says how to start a call. The prompt always goes to stdin.
 	Launch func(Request) (Launch, error)
@@ -32,6 +35,22 @@ type Reader interface {
 	Stderr(line []byte)
 }
 
+// Decode reads a JSON event. A field of an unexpected type is left empty, as one name may differ between events.
+func Decode(line []byte, event any) bool {
+	if len(line) == 0 || line[0] != '{' {
+		return false
+	}
+	var mismatch *json.UnmarshalTypeError
+	err := json.Unmarshal(line, event)
+	return err == nil || errors.As(err, &mismatch)
+}
+
+// JSON writes a value that is made only of strings, numbers, lists and structs, which cannot fail.
+func JSON(value any) string {
+	data, _ := json.Marshal(value)
+	return string(data)
+}
+
 // Closer is a Reader with something left to read once the process has ended.
 type Closer interface {
 	Close(scratch string)
@@ -42,7 +61,8 @@ type Request struct {
 	Call
 	Args      []string // the entry's extra arguments
 	BaseURL   string   // the entry's own model server, if any
-	APIKey    string   // the value of the variable that the entry names, if any
+	APIKeyEnv string   // the variable that the entry names for its key, if any
+	APIKey    string   // its value; never empty with a BaseURL
 	Home      string   // the user's home folder
 	Scratch   string   // a writable folder that lasts for this call; only for drivers with a Reader
 	Sandboxed bool     // Pawl's sandbox is around the CLI
@@ -71,9 +91,12 @@ type Launch struct {
 	Env     []string          // NAME=value
 	PassEnv []string          // the user's variables that locate the CLI's state; never a key
 	Files   map[string]string // written under Request.Scratch, by slash-separated name
+	Links   map[string]string // likewise, each to a file of the user's that the CLI may rewrite; left out if that is absent
 	State   []string          // folders that the CLI writes to; made if absent
 	// Settings lists the user's files and folders that could run code later. The sandbox keeps them read-only.
 	Settings []string
+	// LockWorkspace has the sandbox keep the workspace read-only, for a CLI that cannot do so itself.
+	LockWorkspace bool
 }
 
 // Setenv sets a variable, unless the value is empty.

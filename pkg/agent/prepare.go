@@ -7,10 +7,12 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
 	"pawl/pkg/proc"
+	"pawl/pkg/sandbox"
 )
 
 var errNoKey = errors.New("no API key")
@@ -45,20 +47,28 @@ func (a *Agent) prepare(call Call, scratch string) (proc.Spec, error) {
 		spec.Env = append(spec.Env, name+"="+a.entry.Env[name])
 	}
 
-	policy := call.Policy
-	policy.Workspace = cmp.Or(policy.Workspace, call.Dir)
+	return call.Box.Confine(spec, a.policy(request, launch, program))
+}
+
+// policy adds what the entry and its CLI need to the caller's policy.
+func (a *Agent) policy(request Request, launch Launch, program string) sandbox.Policy {
+	policy := request.Policy
+	policy.Workspace = cmp.Or(policy.Workspace, request.Dir)
 	policy.PassEnv = slices.Concat(policy.PassEnv, launch.PassEnv, a.entry.PassEnv)
-	policy.Writable = slices.Concat(policy.Writable, launch.State, a.entry.Writable)
-	if scratch != "" {
-		policy.Writable = append(policy.Writable, scratch)
-	} else if key := a.entry.Provider.APIKeyEnv; key != "" {
-		policy.PassEnv = append(policy.PassEnv, key)
+	if !request.Sandboxed {
+		return policy
 	}
-	if request.Sandboxed {
-		command := slices.Concat([]string{program}, a.leadingArgs(), a.entry.Args)
-		policy.Readable = slices.Concat(policy.Readable, launch.Settings, programFiles(command))
+	command := slices.Concat([]string{program}, a.leadingArgs(), a.entry.Args)
+	policy.Readable = slices.Concat(policy.Readable, launch.Settings, programFiles(command))
+	policy.Writable = slices.Concat(policy.Writable, launch.State, slices.Sorted(maps.Values(launch.Links)), a.entry.Writable)
+	if request.Scratch != "" {
+		policy.Writable = append(policy.Writable, request.Scratch)
 	}
-	return call.Box.Confine(spec, policy)
+	if launch.LockWorkspace {
+		policy.Readable = append(policy.Readable, policy.Workspace)
+		policy.Workspace = request.Scratch
+	}
+	return policy
 }
 
 func (a *Agent) request(call Call, scratch string) (Request, error) {
@@ -68,6 +78,7 @@ func (a *Agent) request(call Call, scratch string) (Request, error) {
 		Call:      call,
 		Args:      a.entry.Args,
 		BaseURL:   a.entry.Provider.BaseURL,
+		APIKeyEnv: a.entry.Provider.APIKeyEnv,
 		Home:      cmp.Or(a.entry.Env["HOME"], home),
 		Scratch:   scratch,
 		Sandboxed: call.Box.Active(),
@@ -78,6 +89,8 @@ func (a *Agent) request(call Call, scratch string) (Request, error) {
 			return request, fmt.Errorf("%w: agents.%s.provider.api_key_env in drivers.yaml names %s, which is empty; set it where Pawl runs",
 				errNoKey, a.name, name)
 		}
+	} else if request.BaseURL != "" {
+		request.APIKey = "no-key-needed" // with none at all, a CLI would send the user's login to that server
 	}
 	return request, nil
 }
@@ -103,5 +116,20 @@ func (l Launch) create(scratch string) error {
 			return err
 		}
 	}
+	for name, target := range l.Links {
+		if _, err := os.Stat(target); err != nil {
+			continue
+		}
+		if err := link(target, filepath.Join(scratch, filepath.FromSlash(name))); err != nil {
+			return err
+		}
+	}
 	return nil
+}
+
+func link(target, path string) error {
+	if runtime.GOOS == "windows" {
+		return os.Link(target, path) // a symbolic link takes a privilege there
+	}
+	return os.Symlink(target, path)
 }

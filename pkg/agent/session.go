@@ -68,7 +68,9 @@ func (s *Session) close(scratch string) {
 // Progress records that the model replied, so any earlier error has passed and the call is not over.
 func (s *Session) Progress() {
 	s.working, s.finished, s.trouble = true, false, nil
-	s.cancelTimer()
+	if s.fatal == nil {
+		s.cancelTimer()
+	}
 }
 
 // SetAnswer replaces the answer.
@@ -90,10 +92,9 @@ func (s *Session) Finish() {
 	s.after(s.linger, s.stop)
 }
 
-// Deny records a tool call that the CLI refused, with its command or path if known.
-func (s *Session) Deny(tool, input string) {
-	text := strings.Join(strings.Fields(tool+" "+input), " ")
-	text = strings.Clone(strings.ToValidUTF8(text[:min(len(text), maxDeniedLength)], ""))
+// Deny records a tool call that the CLI refused: the tool, then its command or path if known.
+func (s *Session) Deny(words ...string) {
+	text := strings.Join(strings.Fields(clip(strings.Join(words, " "), maxDeniedLength)), " ")
 	if len(s.denied) < maxDenied && !slices.Contains(s.denied, text) {
 		s.denied = append(s.denied, text)
 	}

@@ -21,8 +21,12 @@ func (s *Session) Fail(fault Fault) {
 	if fault.Failure == Crashed && s.trouble != nil {
 		fault = s.trouble.last // the final event often says less than the errors before it
 	}
-	if s.fatal == nil {
+	if s.fatal == nil || s.fatal.Failure == Crashed && fault.Failure != Crashed {
 		s.fatal = &fault
+	}
+	if s.fatal.Failure == Crashed {
+		s.after(s.linger, s.stop) // the cause may yet come on the other stream
+		return
 	}
 	s.stop()
 }
@@ -43,7 +47,7 @@ func (s *Session) Retrying(fault Fault) {
 		patience = patienceAtWork
 	}
 	switch {
-	case s.trouble.hopeless(now, patience):
+	case s.fatal != nil, s.trouble.hopeless(now, patience):
 		s.Fail(fault)
 	case fault.Failure == RateLimit && s.trouble.count == 1:
 		// Some CLIs sleep out a Retry-After of hours without another word.

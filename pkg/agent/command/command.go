@@ -28,6 +28,9 @@ func launch(r agent.Request) (agent.Launch, error) {
 	l.Setenv("PAWL_TASK_TITLE", strings.ReplaceAll(r.Title, "\x00", ""))
 	l.Setenv("PAWL_MODEL", r.Model)
 	l.Setenv("PAWL_BASE_URL", r.BaseURL)
+	if r.APIKeyEnv != "" {
+		l.Setenv(r.APIKeyEnv, r.APIKey)
+	}
 	if r.Attempt > 0 {
 		l.Setenv("PAWL_ATTEMPT", strconv.Itoa(r.Attempt))
 	}

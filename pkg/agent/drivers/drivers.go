@@ -6,13 +6,19 @@ import (
 	"strings"
 
 	"pawl/pkg/agent"
+	"pawl/pkg/agent/agy"
+	"pawl/pkg/agent/claude"
+	"pawl/pkg/agent/codex"
 	"pawl/pkg/agent/command"
+	"pawl/pkg/agent/copilot"
+	"pawl/pkg/agent/gemini"
+	"pawl/pkg/agent/opencode"
 	"pawl/pkg/config"
 )
 
-// clis returns the drivers of known CLIs, the best senior first.
+// clis returns the drivers of known CLIs, by name.
 func clis() []agent.Driver {
-	return []agent.Driver{}
+	return []agent.Driver{agy.Driver(), claude.Driver(), codex.Driver(), copilot.Driver(), gemini.Driver(), opencode.Driver()}
 }
 
 func all() []agent.Driver {
@@ -42,7 +48,7 @@ type Info struct {
 	Model  string `json:"model"` // for a new entry; empty leaves the choice to the CLI
 }
 
-// Installed lists the CLIs that are on PATH, the best senior first. It starts no process.
+// Installed lists the CLIs that are on PATH, by name. It starts no process.
 func Installed() []Info {
 	var found []Info
 	for _, driver := range clis() {

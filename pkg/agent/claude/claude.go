@@ -1,0 +1,46 @@
+// Package claude drives Claude Code.
+package claude
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"pawl/pkg/agent"
+)
+
+// Driver returns the driver.
+func Driver() agent.Driver {
+	return agent.Driver{
+		Name:         "claude",
+		DefaultModel: "sonnet",
+		Install:      "npm install -g @anthropic-ai/claude-code",
+		Login:        "claude auth login",
+		Capabilities: agent.Capabilities{ReadOnly: true, DenyList: true, Tokens: true, Cost: true},
+		ReadModels:   func(string) []string { return []string{"fable", "opus", "sonnet", "haiku"} },
+		Launch:       launch,
+		NewReader:    func(s *agent.Session) agent.Reader { return &reader{session: s} },
+	}
+}
+
+func launch(r agent.Request) (agent.Launch, error) {
+	role := []string{"--restricted", "--permission-mode", "dontAsk", "--tools", "Read,Glob,Grep"}
+	if !r.ReadOnly() {
+		role = []string{"--permission-mode", "acceptEdits", "--permission-prompts", "none", "--tools", "Read,Glob,Grep,Edit,Write,Bash",
+			"--allowedTools", "Bash", "--disallowedTools", strings.Join(agent.DenyRules("Bash(%s *)"), ",")}
+	}
+	state := r.Folder("CLAUDE_CONFIG_DIR", ".claude")
+	l := agent.Launch{
+		// Not --bare, which would also ignore a subscription's login.
+		Args: slices.Concat([]string{"-p", "--output-format", "stream-json", "--verbose", "--no-session-persistence",
+			"--setting-sources", "", "--strict-mcp-config", "--disable-slash-commands"}, role, agent.Option("--model", r.Model), r.Args),
+		Env:     []string{"DISABLE_AUTOUPDATER=1", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1"},
+		PassEnv: []string{"CLAUDE_CONFIG_DIR", "CLAUDE_CODE_GIT_BASH_PATH"},
+		State:   []string{state},
+		Settings: append(agent.Under(state, "settings.json settings.local.json .claude.json CLAUDE.md agents commands hooks local plugins rules skills"),
+			filepath.Join(r.Home, ".claude.json")),
+	}
+	l.Setenv("ANTHROPIC_BASE_URL", r.BaseURL)
+	l.Setenv("ANTHROPIC_API_KEY", r.APIKey)
+	return l, nil
+}

@@ -1,0 +1,68 @@
+// Package copilot drives GitHub Copilot CLI.
+package copilot
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"pawl/pkg/agent"
+)
+
+const usageFile = "usage.json"
+
+// Driver returns the driver.
+func Driver() agent.Driver {
+	return agent.Driver{
+		Name:    "copilot",
+		Install: "npm install -g @github/copilot",
+		Login:   "copilot login",
+		Capabilities: agent.Capabilities{
+			ReadOnly: true, DenyList: true, Tokens: true,
+			// Copilot loads these if the user has ever trusted a folder above the workspace.
+			Withhold: []string{".mcp.json", ".github/mcp.json", ".github/lsp.json", ".github/hooks", ".github/copilot", ".github/extensions",
+				".claude/settings.json", ".claude/settings.local.json"},
+		},
+		ListModels: []string{"help", "config"},
+		ReadModels: readModels,
+		Launch:     launch,
+		NewReader:  func(s *agent.Session) agent.Reader { return &reader{session: s} },
+	}
+}
+
+func launch(r agent.Request) (agent.Launch, error) {
+	role := []string{"--available-tools=view,glob,grep,rg", "--deny-tool=write", "--deny-tool=shell"}
+	if !r.ReadOnly() {
+		role = append([]string{"--allow-all-tools"}, agent.DenyRules("--deny-tool=shell(%s:*)")...)
+	}
+	state := r.Folder("COPILOT_HOME", ".copilot")
+	l := agent.Launch{
+		Args: slices.Concat([]string{"--output-format", "json", "--no-auto-update", "--no-ask-user", "--disable-builtin-mcps",
+			"--no-custom-instructions", "--usage-output-file", filepath.Join(r.Scratch, usageFile)}, role, agent.Option("--model", r.Model), r.Args),
+		PassEnv:  []string{"COPILOT_HOME", "GH_HOST"},
+		State:    []string{state},
+		Settings: agent.Under(state, "config.json settings.json mcp-config.json lsp-config.json permissions-config.json agents extensions hooks installed-plugins pkg skills"),
+	}
+	if r.BaseURL == "" {
+		l.Setenv("COPILOT_GITHUB_TOKEN", r.APIKey)
+		return l, nil
+	}
+	l.Setenv("COPILOT_OFFLINE", "true")
+	l.Setenv("COPILOT_PROVIDER_BASE_URL", r.BaseURL)
+	l.Setenv("COPILOT_PROVIDER_API_KEY", r.APIKey)
+	return l, nil
+}
+
+// readModels finds the list that follows the `model` setting in the help.
+func readModels(help string) []string {
+	_, rest, _ := strings.Cut(help, "`model`:")
+	var models []string
+	for _, line := range strings.Split(rest, "\n")[1:] {
+		model, listed := strings.CutPrefix(strings.TrimSpace(line), "- ")
+		if !listed {
+			break
+		}
+		models = append(models, strings.Trim(model, `"`))
+	}
+	return models
+}

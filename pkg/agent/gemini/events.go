@@ -1,0 +1,73 @@
+package gemini
+
+import (
+	"cmp"
+	"regexp"
+	"sync"
+
+	"pawl/pkg/agent"
+)
+
+type event struct {
+	Type, Role, Content, Status string
+	Severity, Message           string
+	ToolID                      string `json:"tool_id"`
+	ToolName                    string `json:"tool_name"`
+	Parameters                  struct {
+		Command string
+		Path    string `json:"file_path"`
+	}
+	Error struct{ Type, Message string }
+	Stats struct {
+		Input  int64 `json:"input_tokens"`
+		Output int64 `json:"output_tokens"`
+	}
+}
+
+type reader struct {
+	session *agent.Session
+	tools   agent.OpenTools
+	problem string // the last error event, which a failed result may not repeat
+}
+
+func (r *reader) Stdout(line []byte) {
+	var e event
+	if !agent.Decode(line, &e) {
+		return
+	}
+	switch e.Type {
+	case "message":
+		if e.Role == "assistant" {
+			r.session.Progress()
+			r.session.AddAnswer(e.Content)
+		}
+	case "tool_use":
+		r.session.Progress()
+		r.session.SetAnswer("") // the answer is what follows the last tool call
+		r.tools.Start(e.ToolID, e.ToolName, cmp.Or(e.Parameters.Command, e.Parameters.Path))
+	case "tool_result":
+		if tool := r.tools.End(e.ToolID); e.Error.Type == "policy_violation" || e.Error.Type == "tool_not_registered" {
+			r.session.Deny(tool)
+		}
+	case "error":
+		if e.Severity == "error" {
+			r.problem = e.Message
+		}
+	case "result":
+		r.session.AddTokens(e.Stats.Input, e.Stats.Output)
+		if e.Status == "success" {
+			r.session.Finish()
+		} else {
+			r.session.Fail(agent.Classify(0, cmp.Or(e.Error.Message, r.problem, "ended with the status "+e.Status)))
+		}
+	}
+}
+
+var retryLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^Attempt \d+ failed[ :.]`) })
+
+// Stderr is the only place where the CLI tells of an error that it retries.
+func (r *reader) Stderr(line []byte) {
+	if retryLine().Match(line) {
+		r.session.Retrying(agent.Classify(0, string(line)))
+	}
+}

@@ -1,0 +1,97 @@
+// Package gemini drives Google's Gemini CLI.
+package gemini
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"pawl/pkg/agent"
+)
+
+const (
+	exitAuth   = 41
+	policyFile = "policy.toml"
+)
+
+// The "plan" approval mode is not read-only: the model can leave it by itself.
+const readOnlyPolicy = `[[rule]]
+toolName = "*"
+decision = "deny"
+priority = 800
+
+[[rule]]
+toolName = ["read_file", "list_directory", "glob", "grep_search"]
+decision = "allow"
+priority = 900
+`
+
+const implementerPolicy = `[[rule]]
+toolName = ["web_fetch", "google_web_search", "save_memory"]
+decision = "deny"
+priority = 900
+
+[[rule]]
+toolName = "run_shell_command"
+commandPrefix = %s
+decision = "deny"
+priority = 900
+`
+
+const keySettings = `{"security":{"auth":{"selectedType":"gemini-api-key"}},"privacy":{"usageStatisticsEnabled":false},` +
+	`"general":{"enableAutoUpdate":false,"enableAutoUpdateNotification":false}}`
+
+// Driver returns the driver.
+func Driver() agent.Driver {
+	return agent.Driver{
+		Name:    "gemini",
+		Install: "npm install -g @google/gemini-cli",
+		Login:   "start `gemini` once",
+		// A repo's .env could point the CLI at another server.
+		Capabilities: agent.Capabilities{ReadOnly: true, DenyList: true, Tokens: true, Withhold: []string{".gemini", ".env"}},
+		ListModels:   []string{"--list-models", "--skip-trust"},
+		ReadModels:   readModels,
+		Launch:       launch,
+		NewReader:    func(s *agent.Session) agent.Reader { return &reader{session: s} },
+		ExitCodes:    map[int]agent.Failure{exitAuth: agent.Auth},
+	}
+}
+
+func launch(r agent.Request) (agent.Launch, error) {
+	mode, policy := "default", readOnlyPolicy
+	if !r.ReadOnly() {
+		mode, policy = "yolo", fmt.Sprintf(implementerPolicy, agent.JSON(agent.DenyList()))
+	}
+	l := agent.Launch{
+		Args: slices.Concat([]string{"--output-format", "stream-json", "--skip-trust", "--extensions", "none",
+			"--policy", filepath.Join(r.Scratch, policyFile), "--approval-mode", mode}, agent.Option("--model", r.Model), r.Args),
+		Env:     []string{"NO_BROWSER=true"},
+		PassEnv: []string{"GOOGLE_CLOUD_PROJECT", "GOOGLE_CLOUD_LOCATION"},
+		Files:   map[string]string{policyFile: policy},
+	}
+	if r.APIKey == "" {
+		state := filepath.Join(r.Folder("GEMINI_CLI_HOME"), ".gemini")
+		l.PassEnv = append(l.PassEnv, "GEMINI_CLI_HOME")
+		l.State = []string{state}
+		l.Settings = agent.Under(state, "settings.json trustedFolders.json .env GEMINI.md agents antigravity-cli commands extensions hooks policies skills")
+		return l, nil
+	}
+	// Only a setting makes the CLI prefer a key to a login, so the call gets a home of its own.
+	l.Files[".gemini/settings.json"] = keySettings
+	l.Setenv("GEMINI_CLI_HOME", r.Scratch)
+	l.Setenv("GEMINI_API_KEY", r.APIKey)
+	l.Setenv("GOOGLE_GEMINI_BASE_URL", r.BaseURL)
+	return l, nil
+}
+
+// readModels takes the id from each line of the form "id (name)".
+func readModels(output string) []string {
+	var models []string
+	for line := range strings.Lines(output) {
+		if id, _, found := strings.Cut(line, " ("); found && !strings.Contains(id, " ") {
+			models = append(models, id)
+		}
+	}
+	return models
+}

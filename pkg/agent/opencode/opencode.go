@@ -1,0 +1,67 @@
+// Package opencode drives opencode (https://opencode.ai).
+package opencode
+
+import (
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"pawl/pkg/agent"
+)
+
+const (
+	// ownName names Pawl's opencode agent and provider, whose settings then merge with none of the user's.
+	ownName     = "pawl"
+	keyVariable = "PAWL_PROVIDER_KEY"
+)
+
+// Driver returns the driver.
+func Driver() agent.Driver {
+	return agent.Driver{
+		Name:         "opencode",
+		DefaultModel: "google/gemini-3.1-flash-lite",
+		Install:      "npm install -g opencode-ai",
+		Login:        "opencode auth login",
+		Capabilities: agent.Capabilities{
+			ReadOnly: true, DenyList: true, Tokens: true, Cost: true,
+			Withhold: []string{".opencode", "opencode.json", "opencode.jsonc"},
+		},
+		ListModels: []string{"models", "--pure"},
+		ReadModels: strings.Fields,
+		Launch:     launch,
+		NewReader:  func(s *agent.Session) agent.Reader { return &reader{session: s} },
+	}
+}
+
+func launch(r agent.Request) (agent.Launch, error) {
+	if r.Model == "" && r.APIKey != "" {
+		return agent.Launch{}, errors.New("opencode needs a model to go with its provider; add `model` to its entry in drivers.yaml")
+	}
+	model := r.Model
+	disabled := []string{"AUTOUPDATE", "LSP_DOWNLOAD", "PROJECT_CONFIG", "CLAUDE_CODE", "EXTERNAL_SKILLS"}
+	if r.BaseURL != "" {
+		model = ownName + "/" + model
+		// Otherwise these stay: the built-in plugins are what log in to subscriptions.
+		disabled = append(disabled, "MODELS_FETCH", "DEFAULT_PLUGINS")
+	}
+	settings := filepath.Join(r.Folder("XDG_CONFIG_HOME", ".config"), "opencode")
+	l := agent.Launch{
+		// A title saves a model call. Only the log tells of an error while opencode retries.
+		Args: slices.Concat([]string{"run", "--pure", "--format", "json", "--print-logs", "--log-level", "ERROR",
+			"--title", ownName, "--agent", ownName, "--dir", r.Dir}, agent.Option("--model", model), r.Args),
+		PassEnv: []string{"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"},
+		State: []string{
+			filepath.Join(r.Folder("XDG_DATA_HOME", ".local", "share"), "opencode"),
+			filepath.Join(r.Folder("XDG_STATE_HOME", ".local", "state"), "opencode"),
+			settings,
+		},
+		Settings: []string{settings},
+	}
+	for _, feature := range disabled {
+		l.Setenv("OPENCODE_DISABLE_"+feature, "1")
+	}
+	l.Setenv("OPENCODE_CONFIG_CONTENT", agent.JSON(newConfig(r)))
+	l.Setenv(keyVariable, r.APIKey)
+	return l, nil
+}
