@@ -1,0 +1,67 @@
+package lang
+
+import (
+	"bytes"
+	"strings"
+)
+
+// SplitTests parts a Rust file into its program and its #[cfg(test)] and #[test] items. Each half keeps the
+// file's length and lines, with the other half blanked. tests is nil for any other language, or if there are none.
+func SplitTests(language Language, data []byte) (program, tests []byte) {
+	if language != Rust || !bytes.Contains(data, []byte("test")) {
+		return data, nil
+	}
+	f := Parse(language, data)
+	program = data
+	for i := 0; i < len(f.tokens); i++ {
+		if !f.is(i, "#") || !f.is(i+1, "[") || !f.marksTests(span{i + 2, f.at(i + 1).match}) {
+			continue
+		}
+		if tests == nil {
+			program, tests = bytes.Clone(data), blanked(data)
+		}
+		first, last := f.statementStart(i), min(f.after(f.seek(i, "{")), len(f.tokens))-1
+		from, to := f.tokens[first].start, f.tokens[last].end
+		copy(tests[from:to], data[from:to])
+		copy(program[from:to], blanked(data[from:to]))
+		i = max(i, last)
+	}
+	return program, tests
+}
+
+func (f *File) marksTests(attribute span) bool {
+	if f.is(attribute.from, "cfg") {
+		return f.has(attribute, "test") && !f.has(attribute, "not", "any")
+	}
+	return f.is(attribute.to-1, "test") || f.is(attribute.from, "rstest")
+}
+
+func blanked(data []byte) []byte {
+	blank := bytes.Clone(data)
+	for i, c := range blank {
+		if c != '\n' && c != '\r' {
+			blank[i] = ' '
+		}
+	}
+	return blank
+}
+
+// JoinTests makes one file of the halves that SplitTests made of two versions.
+func JoinTests(program, tests []byte) []byte {
+	return bytes.Join([][]byte{bytes.TrimSpace(program), {}, bytes.TrimSpace(tests), {}}, []byte("\n"))
+}
+
+// DocTests returns the lines of comments that test runners execute: Python's >>> and the assertions in Rust's ///.
+func (f *File) DocTests() []string {
+	var lines []string
+	for _, c := range f.comments {
+		for line := range strings.Lines(c.text) {
+			line = strings.TrimSpace(line)
+			if f.Language == Python && c.kind == quoted && strings.HasPrefix(line, ">>> ") ||
+				f.Language == Rust && hasAnyPrefix(line, "///", "//!") && strings.Contains(line, "assert") && strings.Contains(line, "!(") {
+				lines = append(lines, line)
+			}
+		}
+	}
+	return lines
+}
