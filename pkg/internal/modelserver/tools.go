@@ -1,0 +1,36 @@
+package modelserver
+
+import (
+	"slices"
+	"strings"
+)
+
+// call is a tool call. A tool takes either arguments or free text.
+type call struct {
+	name  string
+	args  object
+	input string
+}
+
+// toolCall words a step for the CLI that is asking, whether or not it offered the tool. It is nil for an answer.
+func toolCall(api string, request Request, step Step) *call {
+	switch {
+	case step.command != "" && api == responsesAPI:
+		return &call{name: "exec_command", args: object{"cmd": step.command}}
+	case step.command != "":
+		name := map[string]string{chatAPI: "bash", messagesAPI: "Bash", googleAPI: "run_shell_command"}[api]
+		return &call{name: name, args: object{"command": step.command, "description": "Run a command"}}
+	case step.path == "":
+		return nil
+	case api == responsesAPI:
+		lines := "+" + strings.ReplaceAll(strings.TrimSuffix(step.text, "\n"), "\n", "\n+")
+		return &call{name: "apply_patch", input: "*** Begin Patch\n*** Add File: " + step.path + "\n" + lines + "\n*** End Patch\n"}
+	case api == messagesAPI:
+		return &call{name: "Write", args: object{"file_path": step.path, "content": step.text}}
+	case api == googleAPI:
+		return &call{name: "write_file", args: object{"file_path": step.path, "content": step.text}}
+	case slices.Contains(request.Tools, "view"): // Copilot, which shares its API with opencode
+		return &call{name: "create", args: object{"path": step.path, "file_text": step.text}}
+	}
+	return &call{name: "write", args: object{"filePath": step.path, "content": step.text}}
+}
