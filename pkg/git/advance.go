@@ -22,18 +22,26 @@ func (e *BusyError) Error() string { return fmt.Sprintf("in %s, %s", e.Dir, e.Ca
 // lockPatience is how long a landing waits for another git to let go of the index.
 const lockPatience = 3 * time.Second
 
-// Advance fast-forwards a branch from one commit to a descendant, along with whichever worktree has it checked out.
+// Move is a fast-forward of a branch from one commit to a descendant.
+type Move struct {
+	Branch   string
+	From, To Hash
+	// Adopt stages those of the user's uncommitted files that are exactly what To holds, so that they are not in the way.
+	Adopt bool
+}
+
+// Advance fast-forwards a branch, along with whichever worktree has it checked out.
 // It changes nothing when that would touch a file that the user has edited, staged, deleted, created or ignored.
-func (r *Repo) Advance(ctx context.Context, branch string, from, to Hash) error {
+func (r *Repo) Advance(ctx context.Context, move Move) error {
 	// Cut short, a fast-forward would leave the user a lock and half an update.
 	ctx = context.WithoutCancel(ctx)
 	for deadline := time.Now().Add(lockPatience); ; time.Sleep(25 * time.Millisecond) {
-		err := r.advance(ctx, branch, from, to)
+		err := r.advance(ctx, move)
 		failure, failed := errors.AsType[*Error](err)
 		if !failed {
 			return err
 		}
-		if tip, err := r.Tip(ctx, branch); err == nil && tip != from {
+		if tip, err := r.Tip(ctx, move.Branch); err == nil && tip != move.From {
 			return ErrMoved
 		}
 		if !strings.Contains(failure.Stderr, ".lock") {
@@ -45,7 +53,8 @@ func (r *Repo) Advance(ctx context.Context, branch string, from, to Hash) error 
 	}
 }
 
-func (r *Repo) advance(ctx context.Context, branch string, from, to Hash) error {
+func (r *Repo) advance(ctx context.Context, move Move) error {
+	branch, from, to := move.Branch, move.From, move.To
 	changes, err := r.Changes(ctx, from, to)
 	if err != nil {
 		return err
@@ -59,6 +68,11 @@ func (r *Repo) advance(ctx context.Context, branch string, from, to Hash) error 
 	}
 	if err := r.refuseDeleted(ctx, dir, changes); err != nil {
 		return err
+	}
+	if move.Adopt {
+		if err := r.adopt(ctx, dir, changes); err != nil {
+			return err
+		}
 	}
 	// Merge alone would also accept a branch that the user has just moved back, and restore what they dropped.
 	if tip, err := r.Tip(ctx, branch); err != nil || tip != from {
@@ -104,6 +118,26 @@ func (r *Repo) refuseDeleted(ctx context.Context, dir string, changes []Change) 
 		return err
 	}
 	return &BusyError{Dir: dir, Cause: "you have deleted " + strings.Join(fields(out), ", ") + " and not committed that"}
+}
+
+// adopt changes no file, and leaves alone a path of which the user has staged some other version.
+func (r *Repo) adopt(ctx context.Context, dir string, changes []Change) error {
+	git := r.git.in(dir)
+	for _, c := range changes {
+		staged, _ := asHash(git.output(ctx, "rev-parse", "-q", "--verify", ":0:"+c.Path))
+		var onDisk Hash
+		if _, err := os.Lstat(filepath.Join(dir, c.Path)); err == nil {
+			if onDisk, err = asHash(git.output(ctx, "hash-object", "--", c.Path)); err != nil {
+				continue
+			}
+		}
+		if staged == c.Old && onDisk == c.New {
+			if err := git.run(ctx, "update-index", "--add", "--remove", "--", c.Path); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // filesInTheWay reads the files from merge's refusal, which lists them after a tab.

@@ -134,7 +134,9 @@ func (r runner) output(ctx context.Context, args ...string) (string, error) {
 	return out.String(), err
 }
 
-func (r runner) run(ctx context.Context, args ...string) error { return r.stream(ctx, nil, nil, args...) }
+func (r runner) run(ctx context.Context, args ...string) error {
+	return r.stream(ctx, nil, nil, args...)
+}
 
 func asHash(out string, err error) (Hash, error) { return Hash(strings.TrimSpace(out)), err }
 

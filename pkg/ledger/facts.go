@@ -29,6 +29,11 @@ func (l *Ledger) RecordPass(ctx context.Context, key string, took time.Duration)
 	return l.exec(ctx, "INSERT OR REPLACE INTO passes (key, at, millis) VALUES (?, ?, ?)", key, l.Now().UnixMilli(), took.Milliseconds())
 }
 
+// ForgetPass drops a pass that could not be repeated.
+func (l *Ledger) ForgetPass(ctx context.Context, key string) error {
+	return l.exec(ctx, "DELETE FROM passes WHERE key = ?", key)
+}
+
 // ForgetPasses drops the passes that are older than a moment.
 func (l *Ledger) ForgetPasses(ctx context.Context, before time.Time) error {
 	return l.exec(ctx, "DELETE FROM passes WHERE at < ?", before.UnixMilli())

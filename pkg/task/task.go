@@ -61,6 +61,8 @@ const (
 	RoleBrief     Role = "brief"
 	RoleImplement Role = "implement"
 	RoleReview    Role = "review"
+	// RoleAsk answers a person's read-only task.
+	RoleAsk Role = "ask"
 )
 
 // Spec is a task as the planner wrote it.

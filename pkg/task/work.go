@@ -79,12 +79,12 @@ type Session struct {
 type Candidate struct {
 	Base   string `json:"base"`
 	Commit string `json:"commit"`
-	// Author is the agent entry that wrote it; empty for a person or a revert.
+	// Author is the agent entry that wrote it; empty for a revert.
 	Author string `json:"author,omitempty"`
+	// ByPerson marks work that was handed off.
+	ByPerson bool `json:"by_person,omitempty"`
 	// BaseRed means that the tests were failing on Base.
-	BaseRed bool `json:"base_red,omitempty"`
-	// Denied lists the tool calls that the author was refused.
-	Denied   []string  `json:"denied,omitempty"`
+	BaseRed  bool      `json:"base_red,omitempty"`
 	Evidence *Evidence `json:"evidence,omitempty"`
 	Review   *Review   `json:"review,omitempty"`
 	Decision *Decision `json:"decision,omitempty"`

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -37,19 +37,12 @@ type Verifier interface {
 	Verify(context.Context, Trial) (Outcome, error)
 }
 
-// Passes remembers, between runs, which trees have passed. The key names a tree and the commands.
-type Passes interface {
-	Passed(ctx context.Context, key string) (took time.Duration, passed bool)
-	RecordPass(ctx context.Context, key string, took time.Duration) error
-}
-
 // Lab runs a repo's verify_cmd in workspaces where no agent has been.
 type Lab struct {
 	pool *pool
 	// serial admits one run at a time, for a suite that needs it.
 	serial *semaphore.Weighted
-	// passed stands in for Shared.Passes where there is none.
-	passed sync.Map
+	proved atomic.Bool
 }
 
 func newLab(p *pool) *Lab {
@@ -96,22 +89,8 @@ func (l *Lab) Recipe() string {
 	return hex.EncodeToString(sum[:10])
 }
 
-func (l *Lab) recall(ctx context.Context, key string) (time.Duration, bool) {
-	if passes := l.pool.site.Shared.Passes; passes != nil {
-		return passes.Passed(ctx, key)
-	}
-	value, _ := l.passed.Load(key)
-	took, passed := value.(time.Duration)
-	return took, passed
-}
-
-func (l *Lab) remember(ctx context.Context, key string, took time.Duration) error {
-	if passes := l.pool.site.Shared.Passes; passes != nil {
-		return passes.RecordPass(ctx, key, took)
-	}
-	l.passed.Store(key, took)
-	return nil
-}
+// Proved reports whether the command has really run and passed since the lab was opened.
+func (l *Lab) Proved() bool { return l.proved.Load() }
 
 type session struct {
 	lab       *Lab
@@ -124,9 +103,9 @@ func (s *session) Verify(ctx context.Context, trial Trial) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, err
 	}
-	plain := len(trial.Overlay) == 0
+	passes, plain := s.lab.pool.site.Shared.Passes, len(trial.Overlay) == 0
 	if plain && !trial.Fresh {
-		if took, passed := s.lab.recall(ctx, key); passed {
+		if took, passed := passes.Passed(ctx, key); passed {
 			return Outcome{Passed: true, Cached: true, Took: took}, nil
 		}
 	}
@@ -135,8 +114,13 @@ func (s *session) Verify(ctx context.Context, trial Trial) (Outcome, error) {
 	}
 	options := shellOptions{network: s.lab.pool.site.Config.VerifyNetwork, timeout: trial.Timeout}
 	outcome, err := s.workspace.shell(ctx, s.lab.Command(), options)
-	if err == nil && plain && outcome.Passed {
-		err = s.lab.remember(ctx, key, outcome.Took)
+	switch {
+	case err != nil || !plain:
+	case outcome.Passed:
+		s.lab.proved.Store(true)
+		err = passes.RecordPass(ctx, key, outcome.Took)
+	case trial.Fresh:
+		err = passes.ForgetPass(ctx, key)
 	}
 	return outcome, err
 }

@@ -21,15 +21,17 @@ type Shared struct {
 	Root     string
 	Box      *sandbox.Box
 	Redactor *secret.Redactor
-	// Passes remembers the trees that passed; nil forgets them.
-	Passes  Passes
-	timeout time.Duration
-	tests   *semaphore.Weighted
-	builds  *semaphore.Weighted
+	Passes   Passes
+	timeout  time.Duration
+	tests    *semaphore.Weighted
+	builds   *semaphore.Weighted
 }
 
-// NewShared takes the workspaces' place and limits from the system's settings.
+// NewShared takes the workspaces' place and limits from the system's settings. With nil passes, they are kept in memory.
 func NewShared(system config.System, box *sandbox.Box, redactor *secret.Redactor, passes Passes) *Shared {
+	if passes == nil {
+		passes = &memoryPasses{}
+	}
 	return &Shared{
 		Root: system.WorkspaceDir, Box: box, Redactor: redactor, Passes: passes, timeout: system.Timeouts.Verify,
 		tests: semaphore.NewWeighted(int64(system.TestParallel)), builds: semaphore.NewWeighted(int64(runtime.NumCPU())),
