@@ -50,7 +50,7 @@ func knownShapes() []knownShape {
 		{"sk- npm_ hf_ gsk_ xai- pplx- lin_api_", word(token(30, "", nil))},
 		{"SG.", word(token(66, "_-.", hasDigit))},
 		{"eyJ", word(token(40, "_-.", isSignedToken))},
-		{"-----BEGIN", privateKey},
+		{"-BEGIN", privateKey},
 		{"://", urlPassword},
 	}
 }
