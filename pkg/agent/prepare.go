@@ -59,7 +59,7 @@ func (a *Agent) policy(request Request, launch Launch, program string) sandbox.P
 		return policy
 	}
 	command := slices.Concat([]string{program}, a.leadingArgs(), a.entry.Args)
-	policy.Readable = slices.Concat(policy.Readable, launch.Settings, programFiles(command))
+	policy.Readable = slices.Concat(policy.Readable, launch.Settings, programFiles(command, a.entry.Writable))
 	policy.Writable = slices.Concat(policy.Writable, launch.State, slices.Sorted(maps.Values(launch.Links)), a.entry.Writable)
 	if request.Scratch != "" {
 		policy.Writable = append(policy.Writable, request.Scratch)

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -44,11 +45,15 @@ func (a *Agent) leadingArgs() []string {
 }
 
 // programFiles lists what the sandbox must show for the command to start, wherever it is installed:
-// the program, any script that the command names, and the npm packages around them.
-func programFiles(command []string) []string {
+// the program, any script that the command names, and the npm packages around them. What is writable stays so.
+func programFiles(command, writable []string) []string {
 	var paths []string
 	for _, path := range command {
-		if !filepath.IsAbs(path) {
+		holds := func(dir string) bool {
+			rest, err := filepath.Rel(dir, path)
+			return err == nil && filepath.IsLocal(rest)
+		}
+		if !filepath.IsAbs(path) || slices.ContainsFunc(writable, holds) {
 			continue
 		}
 		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {

@@ -10,7 +10,7 @@ import (
 const longestReset = 32 * 24 * time.Hour
 
 const (
-	resetLead = `(?:resets?|retry|try again)`
+	resetLead = `(?:resets?|retry(?:ing)?|try again)`
 	spanPart  = `(\d+(?:\.\d+)?) ?(ms|days?|d|hours?|hrs?|h|minutes?|mins?|m|seconds?|secs?|s)`
 )
 

@@ -14,6 +14,8 @@ import (
 
 const defaultLinger = 3 * time.Second
 
+var colours = lazyRegexp(`\x1b\[[\d;]*m`)
+
 // Run makes the call and waits for it. No process of the call outlives it.
 func (a *Agent) Run(ctx context.Context, call Call) Result {
 	start := time.Now()
@@ -91,7 +93,7 @@ func (a *Agent) judge(call Call, s *Session, exit proc.Result, cancelled bool) *
 
 // judgeExit explains an exit that came with neither a result nor an error event.
 func (a *Agent) judgeExit(s *Session, status int) *Fault {
-	stderr := strings.TrimSpace(s.stderrTail.String())
+	stderr := strings.TrimSpace(colours().ReplaceAllString(s.stderrTail.String(), ""))
 	fault := Fault{Failure: Crashed, Message: fmt.Sprintf("exited with status %d", status)}
 	if status == 0 {
 		fault.Message = "exited without a final result"

@@ -28,12 +28,13 @@ func (s *Session) Fail(fault Fault) {
 		s.after(s.linger, s.stop) // the cause may yet come on the other stream
 		return
 	}
+	s.cancelTimer()
 	s.stop()
 }
 
 // Retrying records an error that the CLI may get past by itself, and ends the process once that looks unlikely.
 func (s *Session) Retrying(fault Fault) {
-	if fault.Failure == Crashed {
+	if fault.Failure == Crashed || s.finished {
 		return
 	}
 	now := time.Now()
@@ -49,9 +50,9 @@ func (s *Session) Retrying(fault Fault) {
 	switch {
 	case s.fatal != nil, s.trouble.hopeless(now, patience):
 		s.Fail(fault)
-	case fault.Failure == RateLimit && s.trouble.count == 1:
+	case fault.Failure == RateLimit, !s.working && s.trouble.count > 1:
 		// Some CLIs sleep out a Retry-After of hours without another word.
-		s.after(2*patience, func() { s.Fail(s.trouble.last) })
+		s.after(2*patience-now.Sub(s.trouble.since), func() { s.Fail(s.trouble.last) })
 	}
 }
 

@@ -39,9 +39,10 @@ func launch(r agent.Request) (agent.Launch, error) {
 	l := agent.Launch{
 		Args: slices.Concat([]string{"--output-format", "json", "--no-auto-update", "--no-ask-user", "--disable-builtin-mcps",
 			"--no-custom-instructions", "--usage-output-file", filepath.Join(r.Scratch, usageFile)}, role, agent.Option("--model", r.Model), r.Args),
-		PassEnv:  []string{"COPILOT_HOME", "GH_HOST"},
-		State:    []string{state},
-		Settings: agent.Under(state, "config.json settings.json mcp-config.json lsp-config.json permissions-config.json agents extensions hooks installed-plugins pkg skills"),
+		PassEnv: []string{"COPILOT_HOME", "GH_HOST"},
+		State:   []string{state},
+		// Not config.json: Copilot exits if it cannot rewrite that.
+		Settings: agent.Under(state, "settings.json mcp-config.json lsp-config.json permissions-config.json agents extensions hooks installed-plugins pkg skills"),
 	}
 	if r.BaseURL == "" {
 		l.Setenv("COPILOT_GITHUB_TOKEN", r.APIKey)

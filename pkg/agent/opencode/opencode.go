@@ -3,6 +3,8 @@ package opencode
 
 import (
 	"errors"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -50,13 +52,18 @@ func launch(r agent.Request) (agent.Launch, error) {
 		// A title saves a model call. Only the log tells of an error while opencode retries.
 		Args: slices.Concat([]string{"run", "--pure", "--format", "json", "--print-logs", "--log-level", "ERROR",
 			"--title", ownName, "--agent", ownName, "--dir", r.Dir}, agent.Option("--model", model), r.Args),
-		PassEnv: []string{"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"},
 		State: []string{
 			filepath.Join(r.Folder("XDG_DATA_HOME", ".local", "share"), "opencode"),
 			filepath.Join(r.Folder("XDG_STATE_HOME", ".local", "state"), "opencode"),
-			settings,
 		},
 		Settings: []string{settings},
+	}
+	if _, err := os.Stat(filepath.Join(settings, ".gitignore")); err != nil && r.Sandboxed {
+		// On its first start ever, opencode must write that file. It gets another folder to write it in.
+		l.Setenv("XDG_CONFIG_HOME", r.Scratch)
+		if files, _ := fs.Glob(os.DirFS(settings), "opencode.json*"); len(files) > 0 {
+			l.Setenv("OPENCODE_CONFIG", filepath.Join(settings, files[0]))
+		}
 	}
 	for _, feature := range disabled {
 		l.Setenv("OPENCODE_DISABLE_"+feature, "1")

@@ -30,14 +30,17 @@ type Request struct {
 	At      time.Time
 }
 
-// Step is the model's next move. Make one with Say, Write, Shell or Fail.
+// Step is the model's next move. Make one with Say, Read, Write, Shell or Fail.
 type Step struct {
-	text, path, command string
-	err                 Error
+	text, path, read, command string
+	err                       Error
 }
 
 // Say ends the turn with an answer.
 func Say(text string) Step { return Step{text: text} }
+
+// Read calls the CLI's own tool to read a file, at a path relative to the workspace.
+func Read(path string) Step { return Step{read: path} }
 
 // Write calls the CLI's own tool to create a file, at a path relative to the workspace. Codex ends it with a newline.
 func Write(path, content string) Step { return Step{path: path, text: content} }

@@ -15,6 +15,8 @@ type call struct {
 // toolCall words a step for the CLI that is asking, whether or not it offered the tool. It is nil for an answer.
 func toolCall(api string, request Request, step Step) *call {
 	switch {
+	case step.read != "":
+		return readCall(api, request, step.read)
 	case step.command != "" && api == responsesAPI:
 		return &call{name: "exec_command", args: object{"cmd": step.command}}
 	case step.command != "":
@@ -29,8 +31,25 @@ func toolCall(api string, request Request, step Step) *call {
 		return &call{name: "Write", args: object{"file_path": step.path, "content": step.text}}
 	case api == googleAPI:
 		return &call{name: "write_file", args: object{"file_path": step.path, "content": step.text}}
-	case slices.Contains(request.Tools, "view"): // Copilot, which shares its API with opencode
+	case isCopilot(request):
 		return &call{name: "create", args: object{"path": step.path, "file_text": step.text}}
 	}
 	return &call{name: "write", args: object{"filePath": step.path, "content": step.text}}
 }
+
+func readCall(api string, request Request, path string) *call {
+	switch {
+	case api == responsesAPI:
+		return toolCall(api, request, Shell("cat '"+path+"'"))
+	case api == messagesAPI:
+		return &call{name: "Read", args: object{"file_path": path}}
+	case api == googleAPI:
+		return &call{name: "read_file", args: object{"file_path": path}}
+	case isCopilot(request):
+		return &call{name: "view", args: object{"path": path}}
+	}
+	return &call{name: "read", args: object{"filePath": path}}
+}
+
+// isCopilot tells Copilot from opencode, which speaks the same API.
+func isCopilot(request Request) bool { return slices.Contains(request.Tools, "view") }
