@@ -111,7 +111,7 @@ func TestHiddenFoldersAndCredentialsCannotBeRead(t *testing.T) {
 		".ssh/id": "private", ".netrc": "private", ".config/gh/hosts.yml": "private", ".codex/auth.json": "private",
 		"dotfiles/aws/credentials": "private", ".npmrc": "fund=false\n_authToken=private\n", "notes": "public",
 	}
-	everywhere(t, files, func(t *testing.T, w *world) {
+	everywhere(t, files, func(_ *testing.T, w *world) {
 		w.link("dotfiles/aws", w.path(".aws"))
 		w.must(`grep public ~/notes`, `grep fund ~/.npmrc`, `! grep -Rl private ~`, `test -z "$(ls -A /run)"`,
 			fmt.Sprintf("test ! -e /proc/%d", os.Getpid()))

@@ -106,10 +106,10 @@ func resolveAll(wishes []rule) []rule {
 	var found []resolved
 	open := accessMap{}
 	for _, wish := range wishes {
-		if real, links, ok := resolve(wish); ok {
-			found = append(found, resolved{real, links})
-			if real.access == writable {
-				open[real.path] = writable
+		if final, links, ok := resolve(wish); ok {
+			found = append(found, resolved{final, links})
+			if final.access == writable {
+				open[final.path] = writable
 			}
 		}
 	}
@@ -128,27 +128,27 @@ func resolveAll(wishes []rule) []rule {
 }
 
 // resolve is filepath.EvalSymlinks, but also returns the links on the way.
-func resolve(wish rule) (real rule, links []rule, ok bool) {
+func resolve(wish rule) (final rule, links []rule, ok bool) {
 	path, _ := filepath.Abs(wish.path)
 	info, err := os.Stat(path)
 	if err != nil {
 		return rule{}, nil, false
 	}
-	real = wish
-	real.path, real.isDir = "/", info.IsDir()
+	final = wish
+	final.path, final.isDir = "/", info.IsDir()
 	for rest := strings.Split(path, "/"); len(rest) > 0 && len(links) <= mostLinks; {
-		next := filepath.Join(real.path, rest[0])
+		next := filepath.Join(final.path, rest[0])
 		rest = rest[1:]
 		target, err := os.Readlink(next)
 		if err != nil {
-			real.path = next
+			final.path = next
 			continue
 		}
 		links = append(links, rule{path: next, access: link, source: target})
 		rest = append(strings.Split(target, "/"), rest...)
 		if filepath.IsAbs(target) {
-			real.path = "/"
+			final.path = "/"
 		}
 	}
-	return real, links, len(links) <= mostLinks
+	return final, links, len(links) <= mostLinks
 }

@@ -59,9 +59,10 @@ var rules = sync.OnceValue(func() []rule {
 	if err := toml.Unmarshal([]byte(config.DefaultConfig), &all); err != nil {
 		panic(err) // the text is compiled in
 	}
+	global := all.AllowList //nolint:staticcheck // the default rules still use it
 	// gitleaks skips any file that is named like its own configuration.
-	all.AllowList.Paths = slices.DeleteFunc(all.AllowList.Paths, func(path string) bool { return strings.HasPrefix(path, "gitleaks") })
-	shared := sync.OnceValue(func() config.Config { return translate(config.ViperConfig{AllowList: all.AllowList}) })
+	global.Paths = slices.DeleteFunc(global.Paths, func(path string) bool { return strings.HasPrefix(path, "gitleaks") })
+	shared := sync.OnceValue(func() config.Config { return translate(config.ViperConfig{AllowList: global}) })
 
 	list := make([]rule, len(all.Rules))
 	for i, source := range all.Rules {
