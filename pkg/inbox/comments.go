@@ -1,0 +1,110 @@
+package inbox
+
+import (
+	"regexp"
+	"sort"
+	"strings"
+	"sync"
+
+	"github.com/yuin/goldmark/ast"
+)
+
+const commentOpen, commentClose = "<!--", "-->"
+
+type span struct{ start, end int }
+
+// frontMatter matches the properties that note-taking editors put at the top of a file.
+var frontMatter = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\A---\r?\n(?:title|tags|date|created|updated|aliases|author):.*\n(?:(?:[\w-]+:|[ \t-]+[^-\s]).*\n)*?---\r?\n`)
+})
+
+// findComments lists the HTML comments outside code, in order.
+func findComments(m markdown) (found []span, err error) {
+	at := len(frontMatter().FindString(m.text))
+	if at > 0 {
+		found = append(found, span{0, at})
+	}
+	err = ast.Walk(m.root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		lines := node.Lines()
+		if !entering || lines.Len() == 0 || node.Kind() == ast.KindFencedCodeBlock {
+			return ast.WalkContinue, nil
+		}
+		block := span{max(at, lines.At(0).Start), lines.At(lines.Len() - 1).Stop}
+		if html, ok := node.(*ast.HTMLBlock); ok && html.HasClosure() {
+			block.end = html.ClosureLine.Stop
+		}
+		if block.start >= block.end {
+			return ast.WalkContinue, nil
+		}
+		if rest := strings.TrimLeft(m.text[block.start:], " \t"); strings.HasPrefix(rest, commentOpen) {
+			length := strings.Index(rest[2:], commentClose)
+			if length < 0 {
+				return ast.WalkStop, m.errorAt(block.start, "this comment is never closed, which hides the ideas after it; end it with -->")
+			}
+			// Inside a list, a comment can outlast its block.
+			block.end = max(block.end, len(m.text)-len(rest)+2+length+len(commentClose))
+		} else if node.Kind() == ast.KindCodeBlock {
+			return ast.WalkContinue, nil
+		}
+		found, at = append(found, commentsIn(m.text, block)...), block.end
+		return ast.WalkContinue, nil
+	})
+	return found, err
+}
+
+// commentsIn scans one block, passing over `code spans` and escapes. An opener with no end in the block is text.
+func commentsIn(source string, block span) (found []span) {
+	source = source[:block.end]
+	unmatched := map[string]bool{}
+	for i := block.start; i < len(source); i++ {
+		switch rest := source[i:]; {
+		case rest[0] == '\\':
+			i++
+		case rest[0] == '`':
+			ticks := rest[:len(rest)-len(strings.TrimLeft(rest, "`"))]
+			if !unmatched[ticks] {
+				length := strings.Index(rest[len(ticks):], ticks)
+				if unmatched[ticks] = length < 0; length >= 0 {
+					i += length + len(ticks)
+				}
+			}
+			i += len(ticks) - 1
+		case strings.HasPrefix(rest, commentOpen):
+			length := strings.Index(rest[2:], commentClose)
+			if length < 0 {
+				return found
+			}
+			end := i + 2 + length + len(commentClose)
+			end = len(source) - len(strings.TrimLeft(source[end:], " \t"))
+			found, i = append(found, span{i, end}), end-1
+		}
+	}
+	return found
+}
+
+// gaps maps offsets in text without its comments back to the text as typed.
+type gaps []gap
+
+type gap struct{ at, removed int } // removed counts this comment and all before it
+
+func strip(source string, comments []span) (string, gaps) {
+	var (
+		clean strings.Builder
+		all   gaps
+		from  int
+	)
+	for _, comment := range comments {
+		clean.WriteString(source[from:comment.start])
+		from = comment.end
+		all = append(all, gap{clean.Len(), from - clean.Len()})
+	}
+	return clean.String() + source[from:], all
+}
+
+// typed maps an offset, placing it after any comment that stood there.
+func (g gaps) typed(offset int) int {
+	if n := sort.Search(len(g), func(i int) bool { return g[i].at > offset }); n > 0 {
+		return offset + g[n-1].removed
+	}
+	return offset
+}

@@ -1,0 +1,248 @@
+package inbox
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/yuin/goldmark/ast"
+
+	"pawl/pkg/internal/textfile"
+)
+
+// literalFence is the info string of a code block that is one idea by itself, whatever it holds.
+const literalFence = "idea"
+
+var (
+	// attachment matches a paragraph that is really a table, a pasted list or a link definition.
+	attachment = lazy(`\A\s*(?:[|•◦▪]|\[[^\]\n]+\]: |[^\n]*\|[^\n]*\n[ :-]*\|[ :|-]*\r?\n)`)
+	bullet     = lazy(`\A\s*(?:[-*+]|\d+[.)])\s*(\[[ xX]?\](?:\s+|\z))?`)
+	repoPrefix = lazy("\\A[*`]*([^\\s:：*`]+)[*`]*[ \u00a0]?[:：][*`]*(?:[\\s\u00a0]|\\z|\\pL)")
+)
+
+func lazy(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+// Parse reads the ideas in an inbox's text.
+func Parse(source string, repos []string) ([]Idea, error) {
+	r, err := scan(source, repos)
+	if err != nil {
+		return nil, err
+	}
+	return r.ideas, nil
+}
+
+// reader groups top-level blocks into ideas.
+type reader struct {
+	markdown // without comments
+	typed    markdown
+	source   string
+	gaps     gaps
+	repos    []string
+	headings []heading
+	open     *draft // the idea that a list or code block would join
+	ideas    []Idea
+	line     int // the line breaks before counted
+	counted  int
+}
+
+type heading struct {
+	level int
+	title string
+}
+
+type draft struct {
+	span
+	isItem  bool
+	literal ast.Node
+}
+
+func scan(source string, repos []string) (*reader, error) {
+	r := &reader{typed: parseBlocks(source, true), source: source, repos: repos}
+	comments, err := findComments(r.typed)
+	if err != nil {
+		return nil, err
+	}
+	var clean string
+	clean, r.gaps = strip(r.typed.text, comments)
+	if r.markdown = parseBlocks(clean, false); r.unclosed >= 0 {
+		return nil, r.typed.errorAt(r.gaps.typed(r.unclosed), "this code block is never closed, which swallows the ideas after it; end it with the same fence")
+	}
+	for node := r.root.FirstChild(); node != nil; node = node.NextSibling() {
+		r.take(node, r.extent(node, len(clean)))
+	}
+	r.begin(nil)
+	return r, nil
+}
+
+// extent runs from a block's first line to the next block's.
+func (r *reader) extent(node ast.Node, end int) span {
+	if next := node.NextSibling(); next != nil {
+		end = r.start(next)
+	}
+	return span{min(r.start(node), end), end}
+}
+
+func (r *reader) take(node ast.Node, block span) {
+	switch node := node.(type) {
+	case *ast.Heading:
+		r.takeHeading(node, block)
+		return
+	case *ast.ThematicBreak:
+		r.begin(nil)
+		return
+	case *ast.Paragraph:
+		if !attachment().MatchString(r.text[block.start:block.end]) {
+			r.takeParagraph(block)
+			return
+		}
+	case *ast.FencedCodeBlock:
+		if info := node.Info; info != nil && r.text[info.Segment.Start:info.Segment.Stop] == literalFence {
+			r.begin(&draft{span: block, literal: node})
+			r.begin(nil)
+			return
+		}
+	case *ast.List:
+		if r.open == nil || r.open.isItem {
+			for item := node.FirstChild(); item != nil; item = item.NextSibling() {
+				r.begin(&draft{span: r.extent(item, block.end), isItem: true})
+			}
+			return
+		}
+	}
+	if r.open == nil {
+		r.open = &draft{span: block}
+	}
+	r.open.end = block.end
+}
+
+// takeParagraph starts an idea. In a paragraph that starts with a repo's name, so does each later line that has one.
+func (r *reader) takeParagraph(block span) {
+	r.begin(&draft{span: block})
+	if repo, _ := r.cutRepo(r.text[block.start:block.end]); repo == "" {
+		return
+	}
+	at := block.start
+	for line := range strings.Lines(r.text[block.start:block.end]) {
+		if repo, _ := r.cutRepo(line); repo != "" && at > block.start {
+			r.open.end = at
+			r.begin(&draft{span: span{at, block.end}})
+		}
+		at += len(line)
+	}
+}
+
+func (r *reader) takeHeading(node *ast.Heading, block span) {
+	r.begin(nil)
+	written := strings.TrimSpace(r.text[block.start:block.end])
+	title := strings.Join(strings.Fields(r.content(node)), " ")
+	if cut := strings.LastIndexByte(written, '\n'); cut >= 0 && node.Level == 2 && r.isSentence(title, written[:cut], written[cut+1:]) {
+		r.takeParagraph(span{block.start, block.start + strings.LastIndexByte(strings.TrimRight(r.text[block.start:block.end], " \t\r\n"), '\n') + 1})
+		r.begin(nil)
+		return
+	}
+	r.headings = slices.DeleteFunc(r.headings, func(h heading) bool { return h.level >= node.Level })
+	if title != "" {
+		r.headings = append(r.headings, heading{node.Level, fmt.Sprintf("%.200s", title)})
+	}
+}
+
+// isSentence tells an idea with a --- separator under it from an underlined heading, which Markdown writes alike.
+func (r *reader) isSentence(title, lines, underline string) bool {
+	repo, rest := r.cutRepo(title)
+	return repo != "" && rest != "" || strings.Contains(lines, "\n") || strings.TrimRight(title, ".!?。") != title ||
+		strings.Contains(title, " ") && len(underline) <= 4
+}
+
+// begin finishes the open idea and opens the next, if any.
+func (r *reader) begin(next *draft) {
+	if r.open != nil {
+		r.finish(*r.open)
+	}
+	r.open = next
+}
+
+func (r *reader) finish(d draft) {
+	written := strings.TrimRight(r.text[d.start:d.end], " \t\r\n")
+	body := written
+	if d.literal != nil {
+		body = r.content(d.literal)
+	} else if mark := bullet().FindStringSubmatch(body); d.isItem && mark != nil {
+		if strings.ContainsAny(mark[1], "xX") {
+			return
+		}
+		body = body[len(mark[0]):]
+	}
+	body = tidy(body)
+	repo, text := r.cutRepo(body)
+	if text == "" {
+		return
+	}
+	idea := Idea{Text: text, start: r.gaps.typed(d.start)}
+	last := d.start + len(written)
+	idea.end = len(r.source)
+	if length := strings.IndexByte(r.text[last:], '\n'); length >= 0 {
+		idea.end = r.gaps.typed(last+length) + 1
+	}
+	idea.Source = r.source[idea.start:idea.end]
+	r.line, r.counted = r.line+strings.Count(r.typed.text[r.counted:idea.start], "\n"), idea.start
+	idea.Line = r.line + 1
+	hashed := body
+	for _, h := range r.headings {
+		hashed += "\x00" + h.title
+		if name := r.repoNamed(strings.Trim(h.title, "*`: ")); name != "" {
+			idea.Repo = name
+		} else {
+			idea.Context = append(idea.Context, h.title)
+		}
+	}
+	idea.Repo, idea.Key = cmp.Or(repo, idea.Repo), hash(hashed)
+	r.ideas = append(r.ideas, idea)
+}
+
+// content joins the lines inside a leaf block.
+func (r *reader) content(node ast.Node) string {
+	var text strings.Builder
+	for i := range node.Lines().Len() {
+		line := node.Lines().At(i)
+		text.WriteString(r.text[line.Start:line.Stop])
+	}
+	return text.String()
+}
+
+// cutRepo splits "calc: text" if calc is a repo.
+func (r *reader) cutRepo(text string) (repo, rest string) {
+	if match := repoPrefix().FindStringSubmatch(text); match != nil {
+		if repo = r.repoNamed(match[1]); repo != "" {
+			return repo, strings.TrimSpace(text[len(strings.TrimRightFunc(match[0], unicode.IsLetter)):])
+		}
+	}
+	return "", text
+}
+
+func (r *reader) repoNamed(name string) string {
+	if i := slices.IndexFunc(r.repos, func(repo string) bool { return strings.EqualFold(repo, name) }); i >= 0 {
+		return r.repos[i]
+	}
+	return ""
+}
+
+// tidy removes the differences that editors make unseen.
+func tidy(text string) string {
+	lines := strings.Split(textfile.Normalize(strings.ReplaceAll(text, "\ufeff", "")), "\n")
+	for i, line := range lines {
+		lines[i] = strings.TrimRightFunc(line, unicode.IsSpace)
+	}
+	return strings.TrimSpace(strings.Join(lines, "\n"))
+}
+
+func hash(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return fmt.Sprintf("%x", sum[:12])
+}
