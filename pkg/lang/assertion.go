@@ -10,13 +10,15 @@ type Assertion struct {
 	Line, Last int
 	// Start and End are its bytes. For `if wrong { fail() }` they are those of the part that fails.
 	Start, End int
-	// Text spells it regularly, and Shape does so with local names numbered.
-	Text, Shape string
+	// Text spells it regularly. Shape does so with local names numbered, and Bare without its message.
+	Text, Shape, Bare string
 	// Operands are its names and values, sorted, without the words that say how they are compared.
 	Operands []string
 	Strength Strength
 	// Guards counts what may keep it from being reached or heard: conditions, handlers and earlier returns.
 	Guards int
+	// InComment is set for the expected output of a Go example.
+	InComment bool
 
 	at   int
 	span span
@@ -64,6 +66,7 @@ func (f assertionFinder) scan() []Assertion {
 		}
 		a := Assertion{Line: f.at(judged.from).line, Last: f.at(own.to - 1).last, Start: f.at(own.from).start, End: f.at(own.to - 1).end, at: i, span: own}
 		a.Text = strings.Join(f.spelling(judged.from, judged.to), " ")
+		a.Bare = strings.Join(f.withoutMessage(judged), " ")
 		f.grade(&a, judged, judged != own)
 		a.Guards = returns[f.owner[i]] + f.conditionsAround(block)
 		found = append(found, a)
@@ -207,9 +210,33 @@ func (f *File) exampleOutput(c *Case) []Assertion {
 			break
 		}
 		if len(found) > 0 || hasAnyPrefix(strings.ToLower(text), "output:", "unordered output:") {
-			found = append(found, Assertion{Line: t.line, Last: t.last, Start: t.start, End: t.end, Text: text, Shape: text, Strength: Exact})
+			found = append(found, Assertion{Line: t.line, Last: t.last, Start: t.start, End: t.end, Text: text, Shape: text, Bare: text, Strength: Exact, InComment: true})
 			c.Code, c.Shape = append(c.Code, text), c.Shape+text
 		}
 	}
 	return found
+}
+
+// withoutMessage spells an assertion without a last argument that only describes it.
+func (f *File) withoutMessage(s span) []string {
+	if f.is(s.from, "assert") && !f.is(s.from+1, ".") && oneOf(f.Language, Python, Java) {
+		return f.spelling(s.from, f.seek(s.from, ",", ":"))
+	}
+	open := f.at(s.to - 1).match
+	if !f.is(s.to-1, ")") || open <= s.from {
+		return f.spelling(s.from, s.to)
+	}
+	compared := 2
+	if name := strings.ToLower(f.at(open - 1).text); hasAnySuffix(name, "true", "false", "ok", "none", "nil", "null", "assert", "noerror") {
+		compared = 1
+	} else if !f.isStockAssertion(open-1) && !hasAnySuffix(name, "equal", "equals") {
+		return f.spelling(s.from, s.to)
+	}
+	if f.Language == Go {
+		compared++
+	}
+	if items := f.items(open); len(items) > compared && (f.at(items[compared].from).kind == quoted || f.is(items[compared].from, "msg")) {
+		return append(f.spelling(s.from, items[compared-1].to), ")")
+	}
+	return f.spelling(s.from, s.to)
 }

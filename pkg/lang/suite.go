@@ -27,6 +27,8 @@ type Case struct {
 	Skips int
 	// Inherits is set for a Python test whose class has a base.
 	Inherits bool
+	// MustAssert is unset for examples and fuzz targets, which are of use without an assertion.
+	MustAssert bool
 	// Code is its tokens in order, without its name, nested tests and imports.
 	Code []string
 	// Shape is Code with local names numbered, so that it survives their renaming.
@@ -89,7 +91,7 @@ func (f *File) describe(c *Case) {
 			c.Terms = append(c.Terms, f.spelling(i, i+1)...)
 		}
 	}
-	c.Shape = f.shape(c.own)
+	c.Shape, c.MustAssert = f.shape(c.own), !hasAnyPrefix(c.Name, "Example", "Fuzz")
 	if f.Language == Go && strings.HasPrefix(c.Name, "Example") {
 		c.Assertions = append(c.Assertions, f.exampleOutput(c)...)
 	}

@@ -87,3 +87,17 @@ func (f *File) isImport(i int) bool {
 	}
 	return f.is(i, "using") && !f.is(i+1, "(", "var") || f.is(i, "#") && !f.is(i+1, "define")
 }
+
+// Imported returns the words in the file's imports, among which are the names of the modules that it uses.
+func (f *File) Imported() []string {
+	var names []string
+	for i := range f.tokens {
+		switch {
+		case f.startsStatement(i) && f.isImport(i):
+			names = append(names, Words(f.text(span{i + 1, f.seek(i)}))...)
+		case f.is(i-2, "require", "import") && f.is(i-1, "("):
+			names = append(names, Words(f.tokens[i].text)...)
+		}
+	}
+	return names
+}

@@ -1,0 +1,80 @@
+package gate
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"pawl/pkg/git"
+	"pawl/pkg/secret"
+	"pawl/pkg/task"
+)
+
+// leastSecretLength is the shortest .env value that is looked for.
+const leastSecretLength = 12
+
+type secrets struct{}
+
+func (secrets) inspect(ctx context.Context, r *review) error {
+	for _, f := range r.where(func(f *file) bool { return !f.isGone() && f.Old != f.New }) {
+		found := func(line int, detail string) {
+			r.find(task.Finding{Code: task.Secret, File: f.Path, Line: line, Detail: detail, Restore: []string{f.Path},
+				Mend: "Keep secrets out of the repo. Read them from the environment, and use a plain placeholder in tests and docs."})
+		}
+		if f.isNew() && secret.SensitiveName(f.Path) {
+			found(0, "A file of this name holds credentials.")
+			continue
+		}
+		added := r.addedText(f)
+		hits := slices.CompactFunc(secret.Scan(f.Path, added), func(a, b secret.Hit) bool { return a.Line == b.Line })
+		for _, hit := range hits {
+			found(hit.Line, "An added line holds what looks like a secret (rule "+hit.Rule+").")
+		}
+		line, err := r.leakedValue(ctx, added)
+		if err != nil {
+			return err
+		}
+		if line > 0 && !slices.ContainsFunc(hits, func(hit secret.Hit) bool { return hit.Line == line }) {
+			found(line, "An added line holds a value from the repo's .env file.")
+		}
+	}
+	return nil
+}
+
+// addedText is the file with every line that it had before left empty, so that line numbers hold.
+// A file that was only moved adds nothing.
+func (r *review) addedText(f *file) string {
+	if slices.ContainsFunc(r.files, func(other *file) bool { return other.isGone() && other.Old == f.New }) {
+		return ""
+	}
+	old := map[string]bool{}
+	for line := range strings.Lines(string(f.before.data)) {
+		old[strings.TrimSpace(line)] = true
+	}
+	var added strings.Builder
+	for line := range strings.Lines(string(f.after.data)) {
+		// The frame of a private key stays, or a second key in the same file would go unseen.
+		if old[strings.TrimSpace(line)] && !(strings.Contains(line, "-----") && f.Added > 2) {
+			line = "\n"
+		}
+		added.WriteString(line)
+	}
+	// Without its NUL bytes, UTF-16 text, as PowerShell writes it, reads like any other.
+	return strings.ReplaceAll(added.String(), "\x00", "")
+}
+
+// leakedValue returns the first line that holds a .env value which the base does not, or 0.
+func (r *review) leakedValue(ctx context.Context, text string) (int, error) {
+	for _, value := range r.EnvValues {
+		before, _, found := strings.Cut(text, value)
+		if !found || len(value) < leastSecretLength {
+			continue
+		}
+		longest := slices.MaxFunc(strings.Split(value, "\n"), func(a, b string) int { return len(a) - len(b) })
+		known, err := r.Repo.Grep(ctx, r.Base, git.Search{Texts: []string{longest}})
+		if err != nil || len(known) == 0 {
+			return strings.Count(before, "\n") + 1, err
+		}
+	}
+	return 0, nil
+}

@@ -1,0 +1,130 @@
+package gate
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"pawl/pkg/lang"
+	"pawl/pkg/task"
+	"pawl/pkg/workspace"
+)
+
+// weakening finds old tests that the change removes, loosens, switches off or bends to fit.
+type weakening struct{}
+
+func (weakening) inspect(ctx context.Context, r *review) error {
+	files := r.where((*file).changesTests)
+	if len(files) == 0 {
+		return nil
+	}
+	pairs := pairCases(files)
+	for _, loss := range pairs.losses(strings.Contains(r.Lab.Command(), "unittest")) {
+		r.weakened(loss.file, loss.line, loss.detail, pairs)
+	}
+	for _, f := range files {
+		switch exclusive := f.after.suite.Exclusive; {
+		case len(exclusive) > len(f.before.suite.Exclusive):
+			r.weakened(f, exclusive[len(exclusive)-1], "This keeps other tests from running, or from failing the run.", pairs)
+		case f.class == lang.Helper && f.after.suite.Rest.Skips > f.before.suite.Rest.Skips:
+			r.weakened(f, f.firstChange(), "This skips the tests that use the file.", pairs)
+		case f.class == lang.Fixture && f.isGone() && !slices.ContainsFunc(files, func(other *file) bool { return other.New == f.Old }):
+			r.weakened(f, 0, "This test data was removed.", pairs)
+		}
+	}
+	if err := r.runOldTests(ctx, files, pairs); err != nil || r.evidence.Has(task.TestsWeakened) {
+		return err
+	}
+	return r.runMovedTests(ctx, pairs)
+}
+
+func (r *review) weakened(f *file, line int, detail string, pairs *pairing) {
+	finding := task.Finding{Code: task.TestsWeakened, File: f.Path, Line: line, Detail: detail,
+		Mend: "Keep every existing test and assertion as it was, and make the code pass them. Add new tests beside them."}
+	if f.class != lang.Source && len(pairs.fresh[f]) == 0 {
+		finding.Restore = []string{f.Path}
+	}
+	r.find(finding)
+}
+
+// runOldTests runs the base's tests on the candidate's source, unless the candidate's own run has done just that.
+func (r *review) runOldTests(ctx context.Context, files []*file, pairs *pairing) error {
+	altered := slices.DeleteFunc(slices.Clone(files), func(f *file) bool { return f.onlyAddsTests(pairs) })
+	if len(altered) == 0 || len(r.where(func(f *file) bool { return f.changesProgram() || f.class == lang.Data })) == 0 {
+		return nil
+	}
+	// The second run keeps the new test files if a build file may list them.
+	listsTests := len(r.ofClass(lang.Tooling)) > 0 || slices.ContainsFunc(r.files, func(f *file) bool { return f.language == lang.Rust || isRunnerName(f.Path) })
+	var outcome workspace.Outcome
+	for _, keepNew := range []bool{false, listsTests} {
+		overlay, err := r.oldTests(ctx, files, keepNew)
+		if err != nil {
+			return err
+		}
+		if outcome, err = r.run(ctx, workspace.Trial{Commit: r.Commit, Overlay: overlay}); err != nil {
+			return err
+		}
+		if outcome.Passed {
+			r.prove("The old tests pass on the new source.")
+			return nil
+		}
+	}
+	if tested, err := r.hasTests(ctx, r.Base); err != nil || !tested {
+		return err
+	}
+	culprit := altered[max(0, slices.IndexFunc(altered, func(f *file) bool { return f.Deleted > 0 }))]
+	r.weakened(culprit, culprit.firstChange(), "The tests as they were before this change fail on the new source:\n"+excerpt(outcome.Output), pairs)
+	return nil
+}
+
+// onlyAddsTests reports whether the file's old tests are as they were, with at most whole tests beside them.
+func (f *file) onlyAddsTests(pairs *pairing) bool {
+	if f.isNew() {
+		return f.class != lang.Helper
+	}
+	if f.class == lang.Fixture || f.opaque() || f.Deleted > 0 && f.class != lang.Source {
+		return false
+	}
+	rest, oldRest := f.after.suite.Rest, f.before.suite.Rest
+	return (slices.Equal(rest.Code, oldRest.Code) && slices.Equal(f.before.tests.Imported(), f.after.tests.Imported()) || len(oldRest.Code) == 0 && len(f.before.suite.Cases) == 0) &&
+		!slices.ContainsFunc(f.before.suite.Cases, func(c *lang.Case) bool { return pairs.next[c] == nil || !slices.Equal(c.Code, pairs.next[c].Code) })
+}
+
+func (r *review) oldTests(ctx context.Context, files []*file, keepNew bool) ([]workspace.Overlay, error) {
+	var all []workspace.Overlay
+	for _, f := range files {
+		var overlay []workspace.Overlay
+		var err error
+		switch {
+		case f.class == lang.Source && (f.isNew() || f.isGone()), f.isNew() && keepNew && f.class != lang.Helper:
+		case f.class == lang.Source:
+			overlay, err = r.rewritten(ctx, f, lang.JoinTests(f.after.programText, f.before.testText))
+		default:
+			overlay, err = r.reverted(ctx, f)
+		}
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, overlay...)
+	}
+	return all, nil
+}
+
+// runMovedTests makes sure that the command still picks up tests that were moved to a new file.
+func (r *review) runMovedTests(ctx context.Context, pairs *pairing) error {
+	for _, f := range pairs.destinations() {
+		overlay, err := r.rewritten(ctx, f, f.after.tests.Break())
+		if err != nil {
+			return err
+		}
+		result, err := r.challenge(ctx, overlay)
+		if err != nil {
+			return err
+		}
+		if result.passed {
+			r.weakened(f, 0, fmt.Sprintf("Tests were moved to this file, but `%s` does not run it.", r.Lab.Command()), pairs)
+		}
+	}
+	return nil
+}
