@@ -79,9 +79,10 @@ func (r *rig) play(t *testing.T, s scenario) {
 	if len(requests) == 0 || requests[0].Key != realcli.Key {
 		t.Fatalf("the model got %d requests, and not the entry's key", len(requests))
 	}
-	t.Logf("ended %.1f s after the first of %d requests", time.Since(requests[0].At).Seconds(), len(requests))
-	if result.Took >= r.call.Timeout {
-		t.Error("the call ran into its timeout")
+	took := time.Since(requests[0].At)
+	t.Logf("ended %.1f s after the first of %d requests", took.Seconds(), len(requests))
+	if s.failure != "" && took > 15*time.Second { // left alone, a CLI retries for minutes
+		t.Error("the error did not end the call")
 	}
 	if left := strings.TrimPrefix(r.repo.Git("status", "--porcelain", "--ignored"), "?? hello.txt"); left != "" || r.repo.Git("rev-parse", "HEAD") != head {
 		t.Errorf("the CLI made a commit or left files behind: %s", left)
