@@ -53,6 +53,7 @@ type System struct {
 	ContextKB       int           `yaml:"context_kb" max:"4096"`
 	MinFreeDiskMB   int           `yaml:"min_free_disk_mb"`
 	WorkspaceDir    string        `yaml:"workspace_dir" text:"path"` // never empty once loaded
+	Notify          Notify        `yaml:"notify"`
 }
 
 // Timeouts bound every wait. None is zero.

@@ -25,10 +25,10 @@ func findComments(m markdown) (found []span, err error) {
 		found = append(found, span{0, at})
 	}
 	err = ast.Walk(m.root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
-		lines := node.Lines()
-		if !entering || lines.Len() == 0 || node.Kind() == ast.KindFencedCodeBlock {
+		if !entering || node.Type() != ast.TypeBlock || node.Lines().Len() == 0 || node.Kind() == ast.KindFencedCodeBlock {
 			return ast.WalkContinue, nil
 		}
+		lines := node.Lines()
 		block := span{max(at, lines.At(0).Start), lines.At(lines.Len() - 1).Stop}
 		if html, ok := node.(*ast.HTMLBlock); ok && html.HasClosure() {
 			block.end = html.ClosureLine.Stop

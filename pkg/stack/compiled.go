@@ -3,7 +3,6 @@ package stack
 import (
 	"path"
 	"regexp"
-	"strings"
 )
 
 func goStack(p project) Stack {
@@ -23,7 +22,9 @@ func rustStack(p project) Stack {
 		return Stack{}
 	}
 	s := Stack{Name: "Rust", Setup: "cargo fetch --locked", Verify: "cargo test --workspace --offline"}
-	if !p.has("Cargo.lock") || strings.Contains(p.read(".gitignore"), "Cargo.lock") {
+	if regexp.MustCompile(`(?m)^[*/]*Cargo\.lock\s*$`).MatchString(p.read(".gitignore")) {
+		s.Setup = "cargo fetch"
+	} else if !p.has("Cargo.lock") {
 		// Cargo cannot fetch without writing a lock file, which must not end up in a commit.
 		s.Setup = "cargo fetch && " + when(p.windows, "del") + when(!p.windows, "rm") + " Cargo.lock"
 	}
