@@ -144,3 +144,10 @@ func (r *Repo) Hooks() []string {
 	}
 	return found
 }
+
+// IsTop reports whether dir is the top of the checkout, by any spelling.
+func (r *Repo) IsTop(dir string) bool {
+	top, topErr := os.Stat(r.Dir)
+	other, otherErr := os.Stat(dir)
+	return topErr == nil && otherErr == nil && os.SameFile(top, other)
+}

@@ -72,25 +72,3 @@ func (l *Ledger) Calls(ctx context.Context, id task.ID) ([]Call, error) {
 	}, `SELECT id, at, repo, agent, model, role, transcript, outcome, millis, input_tokens, output_tokens, usd
 		FROM call_tasks JOIN calls ON id = call WHERE task = ? ORDER BY id`, id)
 }
-
-// Usage sums the calls of one day, repo, agent and role. A nil figure was reported by none of them.
-type Usage struct {
-	Day          task.Day  `json:"day"`
-	Repo         string    `json:"repo"`
-	Agent        string    `json:"agent"`
-	Role         task.Role `json:"role"`
-	Calls        int       `json:"calls"`
-	InputTokens  *int64    `json:"input_tokens"`
-	OutputTokens *int64    `json:"output_tokens"`
-	USD          *float64  `json:"usd"`
-	// Unpriced counts the calls whose cost is unknown, and so is not in USD.
-	Unpriced int `json:"unpriced_calls"`
-}
-
-// Usage sums the calls of a range of days, inclusive.
-func (l *Ledger) Usage(ctx context.Context, from, to task.Day) ([]Usage, error) {
-	return all(ctx, l.db, func(u *Usage) []any {
-		return []any{&u.Day, &u.Repo, &u.Agent, &u.Role, &u.Calls, &u.InputTokens, &u.OutputTokens, &u.USD, &u.Unpriced}
-	}, `SELECT day, repo, agent, role, count(*), sum(input_tokens), sum(output_tokens), sum(usd), count(*) - count(usd)
-		FROM calls WHERE day BETWEEN ? AND ? GROUP BY day, repo, agent, role`, from, to)
-}

@@ -7,7 +7,7 @@ import (
 )
 
 func (tx *txn) log(t task.Task, e task.Event) {
-	e.Task, e.At, e.State, e.Text = t.ID, tx.now, t.State, tx.ledger.Redactor.String(e.Text)
+	e.Task, e.At, e.State, e.Text = t.ID, tx.now, t.State, tx.ledger.Redact(e.Text)
 	e.ID = tx.exec("INSERT INTO events (task, at, day, kind, state, reason, step, millis, text) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
 		e.Task, e.At.UnixMilli(), task.DayOf(e.At), e.Kind, e.State, e.Reason, e.Step, e.Millis, e.Text)
 	tx.events = append(tx.events, e)

@@ -12,7 +12,7 @@ func (l *Ledger) Fact(ctx context.Context, key string) (string, error) {
 
 // SetFact stores a value for Fact.
 func (l *Ledger) SetFact(ctx context.Context, key, value string) error {
-	return l.exec(ctx, "INSERT OR REPLACE INTO facts (key, value) VALUES (?, ?)", key, l.Redactor.String(value))
+	return l.exec(ctx, "INSERT OR REPLACE INTO facts (key, value) VALUES (?, ?)", key, l.Redact(value))
 }
 
 // Passed reports whether a tree has passed a command before, and how long that took.
@@ -49,7 +49,7 @@ type Bench struct {
 
 // SetBench remembers a bench across runs.
 func (l *Ledger) SetBench(ctx context.Context, b Bench) error {
-	return l.exec(ctx, "INSERT OR REPLACE INTO benches (agent, model, until, detail) VALUES (?, ?, ?, ?)", b.Agent, b.Model, b.Until.UnixMilli(), l.Redactor.String(b.Detail))
+	return l.exec(ctx, "INSERT OR REPLACE INTO benches (agent, model, until, detail) VALUES (?, ?, ?, ?)", b.Agent, b.Model, b.Until.UnixMilli(), l.Redact(b.Detail))
 }
 
 // Benches lists the benches that are in force.

@@ -24,8 +24,8 @@ import (
 type Ledger struct {
 	// Now is the clock.
 	Now func() time.Time
-	// Redactor hides secrets in the free text that is stored.
-	Redactor *secret.Redactor
+	// Redact hides secrets in the free text that is stored.
+	Redact func(string) string
 	// Watch, if set, is told of each event that this process writes, once it is on disk.
 	Watch func(task.Event)
 
@@ -50,7 +50,7 @@ func Open(ctx context.Context, path string) (*Ledger, error) {
 	if err := migrate(ctx, db, path, migrations()); err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot open the ledger %s: %w", path, err), db.Close())
 	}
-	return &Ledger{Now: time.Now, db: db}, nil
+	return &Ledger{Now: time.Now, Redact: secret.NewRedactor().String, db: db}, nil
 }
 
 // Close closes the database.
@@ -88,7 +88,7 @@ func (l *Ledger) write(ctx context.Context, change func(*txn) error) error {
 		return fmt.Errorf("cannot write to the ledger: %w", err)
 	}
 	defer func() { _ = begun.Rollback() }()
-	tx := &txn{Tx: begun, ctx: ctx, ledger: l, now: l.Now()}
+	tx := &txn{Tx: begun, ctx: ctx, ledger: l, now: l.Now().Truncate(time.Millisecond)}
 	if err := change(tx); err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package ledger
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"pawl/pkg/task"
 )
@@ -40,12 +41,35 @@ func (l *Ledger) Unfinished(ctx context.Context) ([]task.Milestone, error) {
 }
 
 // Undecomposed lists, in order, the milestones that have no tasks yet and are not behind parked work.
-// With urgent, it lists only those that the tasks of a later milestone are waiting for.
+// With urgent, it lists only those that were reopened, or that the tasks of a later milestone are waiting for.
 func (l *Ledger) Undecomposed(ctx context.Context, urgent bool) ([]task.Milestone, error) {
 	const inEpic = "SELECT 1 FROM milestones other JOIN tasks INDEXED BY tasks_by_milestone ON milestone = other.id WHERE other.epic = m.epic"
 	return all(ctx, l.db, milestoneFields, milestoneQuery+`WHERE NOT m.decomposed
 		AND NOT EXISTS (`+inEpic+` AND other.id < m.id AND state IN ('parked', 'blocked'))
-		AND (NOT ? OR EXISTS (`+inEpic+` AND other.id > m.id AND state = 'pending')) ORDER BY m.id`, urgent)
+		AND (NOT ? OR EXISTS (SELECT 1 FROM tasks WHERE milestone = m.id) OR EXISTS (`+inEpic+` AND other.id > m.id AND state = 'pending')) ORDER BY m.id`, urgent)
+}
+
+// Reopen drops a milestone's tasks that have not started or have parked, so that it is decomposed again.
+func (l *Ledger) Reopen(ctx context.Context, id task.MilestoneID) error {
+	return l.write(ctx, func(tx *txn) error {
+		tx.exec("UPDATE milestones SET decomposed = 0 WHERE id = ?", id)
+		tx.replace(id, "'parked', 'blocked', 'ready', 'pending', 'cancelled'")
+		tx.settleFrom(id, id)
+		return nil
+	})
+}
+
+// replace drops a milestone's tasks that are in the listed states.
+func (tx *txn) replace(milestone task.MilestoneID, states string) {
+	ids, err := all(tx.ctx, tx, whole[task.ID], "SELECT id FROM tasks WHERE milestone = ? AND state IN ("+states+") ORDER BY state, id", milestone)
+	tx.keep(err)
+	for _, id := range ids {
+		_, err := tx.update(id, func(e *Edit) error {
+			e.Move(task.Dropped, e.Reason, strings.TrimSpace("replaced when milestone "+milestone.String()+" was planned again\n"+e.Detail))
+			return nil
+		})
+		tx.keep(err)
+	}
 }
 
 // AllParked lists the milestones whose tasks have all parked, or are blocked by those that did, and that were not yet re-planned.

@@ -46,7 +46,7 @@ type placed struct {
 // SavePlan records an idea as planned but not yet archived, with everything that it became, or nothing.
 func (l *Ledger) SavePlan(ctx context.Context, plan NewPlan) error {
 	return l.write(ctx, func(tx *txn) error {
-		idea := tx.exec("INSERT INTO ideas (key, text, at) VALUES (?, ?, ?)", plan.IdeaKey, l.Redactor.String(plan.Idea), tx.now.UnixMilli())
+		idea := tx.exec("INSERT INTO ideas (key, text, at) VALUES (?, ?, ?)", plan.IdeaKey, l.Redact(plan.Idea), tx.now.UnixMilli())
 		var tasks []placed
 		var starts []task.MilestoneID
 		for _, e := range plan.Epics {
@@ -82,8 +82,6 @@ func (l *Ledger) Fill(ctx context.Context, m task.Milestone, tasks []*NewTask) e
 		if err != nil || now.Decomposed != m.Decomposed || m.Decomposed && !stuck {
 			return err
 		}
-		replaced, err := all(ctx, tx, whole[task.ID], "SELECT id FROM tasks WHERE milestone = ? AND state IN ('parked', 'blocked') AND ? ORDER BY state, id", m.ID, len(tasks) > 0)
-		tx.keep(err)
 		later, err := one[int](ctx, tx, "SELECT count(*) FROM milestones WHERE epic = ? AND id > ?", m.Epic, m.ID)
 		tx.keep(err)
 		tx.exec("UPDATE milestones SET replanned = decomposed, decomposed = 1 WHERE id = ?", m.ID)
@@ -92,12 +90,8 @@ func (l *Ledger) Fill(ctx context.Context, m task.Milestone, tasks []*NewTask) e
 			list = append(list, placed{t, m.ID, later})
 		}
 		tx.addTasks(m.Repo, list)
-		for _, id := range replaced {
-			_, err := tx.update(id, func(e *Edit) error {
-				e.Move(task.Dropped, e.Reason, "replaced when milestone "+m.ID.String()+" was planned again")
-				return nil
-			})
-			tx.keep(err)
+		if len(tasks) > 0 {
+			tx.replace(m.ID, "'parked', 'blocked'")
 		}
 		tx.settleFrom(m.ID, m.ID)
 		return nil
@@ -139,7 +133,7 @@ func (tx *txn) addTasks(repo string, tasks []placed) {
 }
 
 func (tx *txn) insert(t task.Task) task.ID {
-	redact := tx.ledger.Redactor.String
+	redact := tx.ledger.Redact
 	t.ID = task.ID(tx.exec(`INSERT INTO tasks (repo, milestone, state, reason, detail, direct, is_undo, day, updated, kind, est_lines, title, files, instruction, work)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		t.Repo, t.Milestone, t.State, t.Reason, t.Detail, t.Direct, t.Work.Request.Undoes != 0, task.DayOf(tx.now), tx.now.UnixMilli(),

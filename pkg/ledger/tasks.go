@@ -150,3 +150,17 @@ func (l *Ledger) Commits(ctx context.Context, from, to task.Day) ([]Commits, err
 		`SELECT day, repo, count(*), sum(NOT direct) FROM tasks INDEXED BY tasks_by_day
 		WHERE state = 'committed' AND day BETWEEN ? AND ? AND NOT is_undo GROUP BY day, repo`, from, to)
 }
+
+// Group is some tasks that wait for one cause, and the first of them.
+type Group struct {
+	task.Task
+	Tasks int
+}
+
+// Obstructed groups, by repo, the tasks that wait on a red base, on a broken environment or behind cancelled work.
+func (l *Ledger) Obstructed(ctx context.Context) ([]Group, error) {
+	return all(ctx, l.db, func(g *Group) []any { return append(summaryFields(&g.Task), &g.Tasks) }, "SELECT "+summaryColumns+`, tasks FROM tasks JOIN (
+		SELECT min(id) AS id, count(*) AS tasks FROM tasks INDEXED BY tasks_with_reason WHERE state = 'ready' AND reason != '' AND reason IN ('BASE_RED', 'ENVIRONMENT') GROUP BY repo, reason
+		UNION ALL SELECT min(id), count(*) FROM tasks WHERE state = 'blocked' AND detail LIKE '%which is cancelled' GROUP BY repo
+	) USING (id)`)
+}

@@ -69,7 +69,7 @@ func (tx *txn) update(id task.ID, change func(*Edit) error) (task.Task, error) {
 		}
 	}
 	t.Cancelling = t.Cancelling && t.State == task.Running
-	t.Detail, t.Updated = tx.ledger.Redactor.String(t.Detail), tx.now
+	t.Detail, t.Updated = tx.ledger.Redact(t.Detail), tx.now
 	tx.exec(`UPDATE tasks SET reason = ?, detail = ?, attempts = ?, cancelling = ?, unbound = ?, commit_id = ?, work = ?, updated = ? WHERE id = ?`,
 		t.Reason, t.Detail, t.Attempts, t.Cancelling, t.Unbound, t.Commit, toJSON(t.Work), tx.now.UnixMilli(), id)
 	if edit.renew {
@@ -97,8 +97,10 @@ func (tx *txn) setState(t task.Task) {
 
 // Explain says why a repo's ready tasks are not being started. An empty reason takes back earlier ones of the given codes.
 func (l *Ledger) Explain(ctx context.Context, repo string, reason task.Reason, detail string, replaces ...task.Reason) error {
-	const stale = ` WHERE state = 'ready' AND repo = ?1 AND (reason != ?2 OR detail != ?3) AND (?2 != '' OR reason IN (SELECT value FROM json_each(?4)))`
-	args := []any{repo, reason, l.Redactor.String(detail), toJSON(replaces)}
+	stale, args := ` WHERE state = 'ready' AND repo = ?1 AND (reason != ?2 OR detail != ?3)`, []any{repo, reason, l.Redact(detail)}
+	if reason == "" {
+		stale, args = ` WHERE state = 'ready' AND reason != '' AND repo = ?1 AND ?2 = ?3 AND reason IN (SELECT value FROM json_each(?4))`, append(args, toJSON(replaces))
+	}
 	if found, err := one[bool](ctx, l.db, "SELECT 1 FROM tasks"+stale+" LIMIT 1", args...); err != nil || !found {
 		return err
 	}

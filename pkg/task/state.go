@@ -31,14 +31,14 @@ var States = []State{Running, Held, Handoff, Parked, Blocked, Ready, Pending, Co
 // changes is the one table of state changes. The ledger refuses any other.
 var changes = map[State][]State{
 	Pending:   {Ready, Blocked, Dropped, Cancelled},
-	Ready:     {Running, Pending, Blocked, Dropped, Cancelled},
+	Ready:     {Running, Pending, Blocked, Parked, Dropped, Cancelled},
 	Blocked:   {Ready, Pending, Dropped, Cancelled},
 	Running:   {Ready, Held, Committed, Parked, Dropped, Cancelled, Handoff, Answered},
 	Held:      {Running, Ready, Parked, Cancelled},
 	Handoff:   {Held, Ready, Cancelled},
 	Parked:    {Ready, Held, Dropped, Cancelled},
 	Dropped:   {Ready},
-	Cancelled: {Ready},
+	Cancelled: {Ready, Dropped},
 }
 
 // CanBecome reports whether a task may go from this state to another, or stay.

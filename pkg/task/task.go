@@ -69,7 +69,7 @@ const (
 type Spec struct {
 	Title       string   `json:"title"`
 	Kind        Kind     `json:"kind"`
-	Instruction string   `json:"instruction"`
+	Instruction string   `json:"instruction,omitempty"`
 	Files       []string `json:"files"`
 	EstLines    int      `json:"est_lines"`
 }

@@ -40,11 +40,17 @@ type Request struct {
 	Mode  Mode   `json:"mode,omitempty"`
 	Agent string `json:"agent,omitempty"`
 	Model string `json:"model,omitempty"`
-	// Risk says why the task waits for approval before it starts. Approving clears it.
-	Risk string `json:"risk,omitempty"`
+	// Risk says why the task needs a person's Decision before it starts.
+	Risk     string    `json:"risk,omitempty"`
+	Decision *Decision `json:"decision,omitempty"`
 	// Follows is the task whose conversation this one continues, and Undoes the one that it reverts.
 	Follows ID `json:"follows,omitempty"`
 	Undoes  ID `json:"undoes,omitempty"`
+}
+
+// Unapproved reports whether the request is risky, and nobody has let it start.
+func (r Request) Unapproved() bool {
+	return r.Risk != "" && (r.Decision == nil || !r.Decision.Approved)
 }
 
 // Work is a task's progress through its steps.
@@ -62,6 +68,8 @@ type Work struct {
 	Redone int `json:"redone,omitempty"`
 	// RedTip is the red tip on which a bugfix had its one try.
 	RedTip string `json:"red_tip,omitempty"`
+	// HandedTo is the handoff entry that the task went to.
+	HandedTo string `json:"handed_to,omitempty"`
 	// Answer is the agent's last words, and Session names its conversation.
 	Answer    string     `json:"answer,omitempty"`
 	Session   Session    `json:"session,omitzero"`
@@ -112,9 +120,11 @@ type Review struct {
 
 // Decision is a person's yes or no to a candidate.
 type Decision struct {
-	Approved bool      `json:"approved"`
-	At       time.Time `json:"at"`
-	Expires  time.Time `json:"expires"`
+	Approved bool `json:"approved"`
+	// Offer is what was decided on.
+	Offer   string    `json:"offer"`
+	At      time.Time `json:"at"`
+	Expires time.Time `json:"expires"`
 	// Seen are the findings that the evidence showed at the time.
 	Seen []Reason `json:"seen,omitempty"`
 }

@@ -89,6 +89,16 @@ func (l *Lab) Recipe() string {
 	return hex.EncodeToString(sum[:10])
 }
 
+// Remembers reports whether a commit's tree is known to pass.
+func (l *Lab) Remembers(ctx context.Context, commit git.Hash) (bool, error) {
+	key, err := l.Key(ctx, commit)
+	if err != nil {
+		return false, err
+	}
+	_, passed := l.pool.site.Shared.Passes.Passed(ctx, key)
+	return passed, nil
+}
+
 // Proved reports whether the command has really run and passed since the lab was opened.
 func (l *Lab) Proved() bool { return l.proved.Load() }
 

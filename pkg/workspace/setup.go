@@ -91,12 +91,17 @@ func (w *Workspace) sameManifests(ctx context.Context) bool {
 	changes, err := w.pool.site.Repo.Changes(ctx, w.setup.Commit, w.at)
 	if err != nil || slices.ContainsFunc(changes, func(c git.Change) bool {
 		// A script that the command names counts as a manifest, and so does a file tracked among the installed ones.
-		return stack.IsManifest(c.Path) || stack.IsLockFile(c.Path) || strings.Contains(w.setup.Command, c.Path) || w.spared(c.Path)
+		return stack.IsManifest(c.Path) || stack.IsLockFile(c.Path) || names(w.setup.Command, c.Path) || w.spared(c.Path)
 	}) {
 		return false
 	}
 	w.setup.Commit = w.at
 	return save(filepath.Join(w.slot, recordFile), w.setup) == nil
+}
+
+func names(command, path string) bool {
+	words := strings.FieldsFunc(strings.ReplaceAll(command, `\`, "/"), func(r rune) bool { return strings.ContainsRune(" \t\n\"';&|()<>=", r) })
+	return slices.Contains(words, path) || slices.Contains(words, "./"+path)
 }
 
 func (w *Workspace) recordSetup(ctx context.Context, command string) error {

@@ -12,9 +12,11 @@ import (
 
 // fillSubmodules checks out the submodules that the user has checked out, from the user's own copies.
 func (w *Workspace) fillSubmodules(ctx context.Context, commit git.Hash) (err error) {
-	w.modules, err = fillSubmodules(ctx, w.pool.site.Repo, commit, w.Dir(), filepath.Join(w.slot, "modules"))
+	w.modules, err = fillSubmodules(ctx, w.pool.site.Repo, commit, w.Dir(), w.modulesDir())
 	return err
 }
+
+func (w *Workspace) modulesDir() string { return filepath.Join(w.slot, "modules") }
 
 func fillSubmodules(ctx context.Context, repo *git.Repo, commit git.Hash, dir, gitDirs string) ([]string, error) {
 	modules, err := repo.Submodules(ctx, commit)

@@ -81,6 +81,12 @@ func (w *Workspace) sync(ctx context.Context, head, commit git.Hash) error {
 			return err
 		}
 		w.at = commit
+		// Git leaves behind the folder of a submodule that the commit no longer has.
+		if exists(w.modulesDir()) {
+			if err := scrubTree(ctx, w.tree, nil, w.spared); err != nil {
+				return err
+			}
+		}
 	}
 	if err := w.fillSubmodules(ctx, commit); err != nil {
 		return err
@@ -174,9 +180,19 @@ func (w *Workspace) Snapshot(ctx context.Context) (git.Hash, error) {
 		return slices.ContainsFunc(w.withheld, func(root string) bool { return within(path, root) }) && !exists(filepath.Join(w.Dir(), path))
 	})
 	w.at = ""
-	tree, err := w.tree.Stage(ctx, append(modified, slices.DeleteFunc(edits.Untracked, w.spared)...), w.head)
+	untracked := slices.DeleteFunc(edits.Untracked, w.spared)
+	tree, err := w.tree.Stage(ctx, append(modified, untracked...), w.head)
 	if err != nil {
 		return "", err
+	}
+	for _, path := range untracked {
+		// Git would never clear a nested repo that it has recorded.
+		if strings.HasSuffix(path, "/") {
+			full := filepath.Join(w.Dir(), path)
+			if err := errors.Join(removeAll(full), os.Mkdir(full, 0o755)); err != nil {
+				return "", err
+			}
+		}
 	}
 	w.at, err = w.pool.site.Repo.NewCommit(ctx, tree, "Candidate", w.head)
 	return w.at, err

@@ -34,7 +34,13 @@ type Repo struct {
 // NewRepo makes a repository whose first commit holds the files.
 func NewRepo(t testing.TB, files Files) *Repo {
 	t.Helper()
-	r := &Repo{t: t, Dir: filepath.Join(t.TempDir(), "my código")}
+	return NewRepoIn(t, filepath.Join(t.TempDir(), "my código"), files)
+}
+
+// NewRepoIn is NewRepo in a folder of the caller's choice.
+func NewRepoIn(t testing.TB, dir string, files Files) *Repo {
+	t.Helper()
+	r := &Repo{t: t, Dir: dir}
 	if err := os.Mkdir(r.Dir, 0o755); err != nil {
 		t.Fatal(err)
 	}

@@ -57,6 +57,7 @@ CREATE INDEX tasks_by_state ON tasks (state, repo, direct DESC, rank DESC, id);
 CREATE INDEX tasks_by_milestone ON tasks (milestone, state);
 CREATE INDEX tasks_by_day ON tasks (state, day, repo, is_undo, direct);
 CREATE INDEX tasks_owing ON tasks (id) WHERE owes_review;
+CREATE INDEX tasks_with_reason ON tasks (repo, reason) WHERE state = 'ready' AND reason != '';
 
 CREATE TABLE dependencies (
     task  INTEGER NOT NULL REFERENCES tasks,

@@ -1,0 +1,93 @@
+package app
+
+import (
+	"context"
+	"errors"
+
+	"pawl/pkg/ledger"
+	"pawl/pkg/report"
+	"pawl/pkg/task"
+)
+
+// mostNeeds bounds the tasks of one state that a status lists.
+const mostNeeds = 20
+
+// Status is how things stand now.
+type Status struct {
+	Home    string `json:"home"`
+	Running bool   `json:"running"`
+	Stopped bool   `json:"stopped"`
+	// Sandbox says what is in force.
+	Sandbox      string             `json:"sandbox"`
+	CommitsToday int                `json:"commits_today"`
+	DailyTarget  int                `json:"daily_target"`
+	CallsToday   int                `json:"calls_today"`
+	CallsPerDay  int                `json:"calls_per_day"`
+	RunwayDays   float64            `json:"runway_days"`
+	Tasks        map[task.State]int `json:"tasks"`
+	Lanes        []Lane             `json:"lanes"`
+	Needs        []report.Need      `json:"needs"`
+	Benches      []ledger.Bench     `json:"benches"`
+}
+
+// Lane is a running task, and the step that it is on.
+type Lane struct {
+	task.Task
+	Step string `json:"step"`
+}
+
+// Lanes lists the running tasks.
+func (a *App) Lanes(ctx context.Context) ([]Lane, error) {
+	running, err := a.Ledger.Tasks(ctx, ledger.Filter{States: []task.State{task.Running}, Whole: true})
+	lanes := []Lane{}
+	for _, t := range running {
+		lane := Lane{Task: t, Step: string(t.Work.Step)}
+		if t.Work.Request.Mode.ReadOnly() {
+			lane.Step = "answer"
+		} else if t.Work.Step == task.StepImplement {
+			lane.Step = "implement"
+		}
+		lanes = append(lanes, lane)
+	}
+	return lanes, err
+}
+
+// Status reads the ledger, and changes nothing.
+func (a *App) Status(ctx context.Context) (Status, error) {
+	system, today := a.Config.System, a.Ledger.Today()
+	s := Status{
+		Home: a.Config.Home.Dir(), Running: a.Running(), Stopped: a.Stopped(), Tasks: map[task.State]int{},
+		DailyTarget: system.DailyTarget, CallsPerDay: system.Budget.CallsPerDay,
+	}
+	// Finding the sandbox starts a process, so it goes on meanwhile.
+	sandbox := make(chan string, 1)
+	go func() { sandbox <- a.DescribeSandbox() }()
+	counts, countsErr := a.Ledger.Counts(ctx)
+	for _, c := range counts {
+		s.Tasks[c.State] += c.Tasks
+	}
+	s.RunwayDays = report.Runway(s.Tasks[task.Ready]+s.Tasks[task.Pending], system)
+	commits, commitsErr := a.Ledger.Commits(ctx, today, today)
+	for _, c := range commits {
+		s.CommitsToday += c.Commits
+	}
+	usage, usageErr := a.Ledger.Usage(ctx, today, today)
+	for _, u := range usage {
+		s.CallsToday += u.Calls
+	}
+	var lanesErr, needsErr, benchesErr error
+	s.Lanes, lanesErr = a.Lanes(ctx)
+	s.Needs, needsErr = report.Needs(ctx, a.Config, a.Ledger, mostNeeds)
+	s.Benches, benchesErr = a.Ledger.Benches(ctx)
+	s.Sandbox = <-sandbox
+	return s, errors.Join(countsErr, commitsErr, usageErr, lanesErr, needsErr, benchesErr)
+}
+
+// DescribeSandbox says in one line what confines agents and tests.
+func (a *App) DescribeSandbox() string {
+	box, err := a.Sandbox()
+	if err != nil {
+		return err.Error()
+	}
+	return box.Describe()
+}

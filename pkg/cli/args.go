@@ -1,0 +1,55 @@
+package cli
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+)
+
+// flagsFirst moves a command's flags ahead of its arguments. The library stops reading flags at the first argument,
+// so `run x --dry` would otherwise run for real.
+func flagsFirst(root *cli.App, args []string) []string {
+	if slices.Contains(args, "--generate-bash-completion") {
+		return args
+	}
+	ordered := []string{args[0]}
+	var flags, arguments []string
+	known, choices := root.Flags, root.Commands
+	for rest := args[1:]; len(rest) > 0; rest = rest[1:] {
+		word := rest[0]
+		chosen := slices.IndexFunc(choices, func(c *cli.Command) bool { return c.HasName(word) })
+		switch {
+		case word == "--":
+			arguments, rest = append(arguments, rest[1:]...), rest[:1]
+		case isFlag(word) && takesValue(known, word) && len(rest) == 1:
+			// Left last, so that the library says that its value is missing.
+			return slices.Concat(ordered, flags, rest)
+		case isFlag(word) && takesValue(known, word):
+			flags, rest = append(flags, word, rest[1]), rest[1:]
+		case isFlag(word):
+			flags = append(flags, word)
+		case chosen >= 0 && arguments == nil:
+			ordered, known, choices = append(ordered, word), choices[chosen].Flags, choices[chosen].Subcommands
+		default:
+			arguments = append(arguments, word)
+		}
+	}
+	if arguments != nil {
+		flags = append(flags, "--")
+	}
+	return slices.Concat(ordered, flags, arguments)
+}
+
+// isFlag tells a flag from text that starts with a dash, such as a list item.
+func isFlag(word string) bool {
+	name, _, _ := strings.Cut(word, "=")
+	return len(name) > 1 && name[0] == '-' && !strings.ContainsAny(name, " \t\n")
+}
+
+func takesValue(flags []cli.Flag, word string) bool {
+	return slices.ContainsFunc(flags, func(flag cli.Flag) bool {
+		documented, ok := flag.(cli.DocGenerationFlag)
+		return ok && documented.TakesValue() && slices.Contains(flag.Names(), strings.TrimLeft(word, "-"))
+	})
+}

@@ -1,0 +1,116 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"pawl/pkg/gate"
+	"pawl/pkg/git"
+	"pawl/pkg/ledger"
+	"pawl/pkg/plain"
+	"pawl/pkg/stack"
+	"pawl/pkg/task"
+	"pawl/pkg/workspace"
+)
+
+// checkCandidate runs the gate.
+func (f *flight) checkCandidate(ctx context.Context) error {
+	c := *f.task.Work.Candidate
+	if err := f.tidy(ctx, &c); err != nil {
+		return err
+	}
+	evidence, err := f.judge(ctx, c)
+	if err != nil {
+		return err
+	}
+	if evidence.Has(task.VerifyFail) {
+		if err := f.repo.environmentHolds(ctx, f.open, f.base()); err != nil {
+			return err
+		}
+	}
+	c.Evidence = &evidence
+	f.task.Work.Candidate = &c
+	record := func(edit *ledger.Edit) {
+		edit.Work.Candidate = &c
+		f.logStep(edit, "check", summarise(evidence))
+	}
+	open := c.Open(time.Now())
+	if slices.ContainsFunc(open, task.Finding.Hard) {
+		return f.rollBack(ctx, open, evidence.Notes, record)
+	}
+	// A person who has approved the diff stands in for the reviewer.
+	if f.reviewed(c.Author) && c.Decision == nil {
+		return f.save(ctx, func(edit *ledger.Edit) {
+			record(edit)
+			edit.Work.Step = task.StepReview
+		})
+	}
+	return f.conclude(ctx, record)
+}
+
+// tidy undoes the line-ending flips of an agent, though not those of a person.
+func (f *flight) tidy(ctx context.Context, c *task.Candidate) error {
+	if c.ByPerson || c.Evidence != nil {
+		return nil
+	}
+	tidied, err := f.open.gate.Tidy(ctx, f.base(), f.candidate())
+	if err != nil || tidied == f.candidate() {
+		return err
+	}
+	c.Commit = string(tidied)
+	return f.open.Repo.Keep(ctx, f.task.ID.String(), tidied)
+}
+
+func (f *flight) judge(ctx context.Context, c task.Candidate) (task.Evidence, error) {
+	candidate := gate.Candidate{Base: git.Hash(c.Base), Commit: git.Hash(c.Commit), Spec: f.task.Spec, BaseRed: c.BaseRed}
+	if c.Approved(time.Now()) {
+		candidate.Passed = c.Decision.Seen
+	}
+	evidence, err := f.open.gate.Judge(ctx, candidate)
+	broken, isSetup := errors.AsType[*workspace.SetupError](err)
+	if !isSetup {
+		return evidence, err
+	}
+	// Setup worked on the base, so if the candidate changed what it installs, the fault is the candidate's.
+	changes, diffErr := f.open.Repo.Changes(ctx, candidate.Base, candidate.Commit)
+	finding := task.Finding{Code: task.VerifyFail, Final: true, Detail: fmt.Sprintf("`%s` fails with this change:\n%s", broken.Command, broken.Output), Mend: "make the manifest and its lock file agree"}
+	for _, change := range changes {
+		if stack.IsManifest(change.Path) || stack.IsLockFile(change.Path) {
+			finding.Restore = append(finding.Restore, change.Path)
+		}
+	}
+	if diffErr != nil || finding.Restore == nil {
+		return evidence, errors.Join(err, diffErr)
+	}
+	return task.Evidence{Base: c.Base, Command: f.repo.VerifyCmd, Findings: []task.Finding{finding}}, nil
+}
+
+func summarise(e task.Evidence) string {
+	text := fmt.Sprintf("%s, +%d -%d, %s", plain.Count(e.Files, "file"), e.Insertions, e.Deletions, plain.Count(e.Runs, "test run"))
+	for _, finding := range e.Findings {
+		text += ", " + string(finding.Code)
+	}
+	return text
+}
+
+// conclude follows the gate and any review: a finding that a reviewer could have waived, and did not, fails the attempt.
+func (f *flight) conclude(ctx context.Context, record func(*ledger.Edit)) error {
+	f.passReview()
+	c := f.task.Work.Candidate
+	open := c.Open(time.Now())
+	forPerson := c.Decision != nil || c.Evidence.Has(task.VerifyTampered)
+	if len(open) > 0 && !forPerson {
+		notes := c.Evidence.Notes
+		if c.Review != nil {
+			notes = append(slices.Clone(notes), "The reviewer did not waive this, and said: "+c.Review.Reason)
+		}
+		return f.rollBack(ctx, open, notes, record)
+	}
+	return f.save(ctx, func(edit *ledger.Edit) {
+		record(edit)
+		edit.Work.Step = task.StepLand
+	})
+}

@@ -1,0 +1,95 @@
+// Package engine takes tasks from ready to committed, many at once.
+//
+// One goroutine, the run's loop, decides from the ledger what to start. Each started task is a flight: a goroutine
+// that does the task's next step, saves the result, and goes on until the task is no longer running. A retry is a new
+// flight, so a run that is killed and a run that carries on take the same path.
+package engine
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"pawl/pkg/crew"
+	"pawl/pkg/project"
+	"pawl/pkg/task"
+)
+
+// Engine runs tasks. Its caller holds the run lock.
+type Engine struct {
+	*crew.Crew
+	Projects *project.Set
+}
+
+// Options narrow a run.
+type Options struct {
+	// Now ignores work hours.
+	Now bool
+	// Repo keeps planned work to one repo.
+	Repo string
+	// Limit is the most planned tasks to start, in place of what is left of the day's target.
+	Limit int
+	// Asked starts no planned work: only direct tasks, and the candidates that a person has approved or written.
+	Asked bool
+	// Only runs one task and nothing else. An undo runs even while the kill switch is set.
+	Only task.ID
+}
+
+// Summary is what a run did.
+type Summary struct {
+	Committed int           `json:"committed"`
+	Parked    int           `json:"parked"`
+	Held      int           `json:"held"`
+	Dropped   int           `json:"dropped"`
+	Calls     int           `json:"calls"`
+	Took      time.Duration `json:"-"`
+	// Ended says why the run went no further.
+	Ended string `json:"ended"`
+}
+
+// The causes with which a flight's context ends.
+var (
+	errStopped   = errors.New("stopped by the kill switch; `pawl resume` lifts it")
+	errOvertime  = errors.New("the run reached its time limit, timeouts.run")
+	errCancelled = errors.New("cancelled")
+)
+
+// Run works until there is nothing more that it may do. An error means that the ledger itself failed.
+func (e *Engine) Run(ctx context.Context, options Options) (Summary, error) {
+	started := time.Now()
+	if err := e.Recover(ctx); err != nil {
+		return Summary{}, err
+	}
+	r := newRun(e, options)
+	err := r.loop(ctx)
+	r.releaseRefs(context.WithoutCancel(ctx))
+	r.summary.Calls, r.summary.Took = e.Calls(), time.Since(started)
+	return r.summary, err
+}
+
+// Start is a task that a run would start, and with whom.
+type Start struct {
+	task.Task
+	Agent string `json:"agent"`
+	// Route says why that agent's pool was chosen.
+	Route string `json:"route"`
+}
+
+// Preview lists the tasks that a run would start first, and why it would go no further. It changes nothing.
+func (e *Engine) Preview(ctx context.Context, options Options) ([]Start, string, error) {
+	r := newRun(e, options)
+	r.dry = true
+	view, err := r.look(ctx)
+	if err != nil {
+		return nil, "", err
+	}
+	upcoming, err := r.upcoming(ctx, view, max(e.Config.System.DailyTarget, options.Limit))
+	starts := []Start{}
+	for _, t := range upcoming {
+		starts = append(starts, e.Route(t))
+	}
+	if r.Config.Home.Stopped() {
+		return starts, errStopped.Error(), err
+	}
+	return starts, r.limited(view), err
+}

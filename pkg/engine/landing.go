@@ -1,0 +1,126 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"pawl/pkg/config"
+	"pawl/pkg/git"
+	"pawl/pkg/land"
+	"pawl/pkg/ledger"
+	"pawl/pkg/task"
+)
+
+// redBaseError means that the tests fail on the tip with or without the candidate.
+type redBaseError string
+
+func (e redBaseError) Error() string { return string(e) }
+
+// consent holds the candidate for a person, unless one has approved it.
+func (f *flight) consent(ctx context.Context) error {
+	reason, detail := f.needsPerson()
+	return f.save(ctx, func(edit *ledger.Edit) {
+		if edit.Work.Step = task.StepLand; reason != "" {
+			edit.Work.Step, edit.Work.Candidate.Decision = task.StepConsent, nil
+			edit.Move(task.Held, reason, detail)
+		}
+	})
+}
+
+// needsPerson says why the candidate cannot land without an approval, if it cannot.
+func (f *flight) needsPerson() (task.Reason, string) {
+	c, now := f.task.Work.Candidate, time.Now()
+	open := c.Open(now)
+	for _, finding := range open {
+		if finding.Code == task.VerifyTampered {
+			return finding.Code, finding.String()
+		}
+	}
+	switch {
+	case c.Decision != nil && !c.Approved(now):
+		return task.Approval, "the approval expired before the change could land"
+	case len(open) > 0:
+		return task.Approval, "the gate found more after the approval: " + open[0].String()
+	case f.repo.Land == config.LandApprove && c.Decision == nil && f.task.Work.Request.Undoes == 0:
+		return task.Approval, "it passed the gate, and this repo has `land: approve`"
+	}
+	return "", ""
+}
+
+func (f *flight) land(ctx context.Context) error {
+	c := f.task.Work.Candidate
+	if landed, err := findLanded(ctx, f.open.Project, f.task); err != nil {
+		return err
+	} else if landed != "" {
+		return f.save(ctx, func(edit *ledger.Edit) { markCommitted(edit, landed) })
+	}
+	if c.Evidence != nil && c.Evidence.Command != f.repo.VerifyCmd {
+		return f.save(ctx, func(edit *ledger.Edit) {
+			edit.Note("verify_cmd has changed, so the evidence and any approval are void")
+			edit.Work.Step, edit.Work.Candidate.Decision = task.StepCheck, nil
+		})
+	}
+	if reason, _ := f.needsPerson(); reason != "" {
+		return f.consent(ctx)
+	}
+	if makesCommit(f.task) {
+		if err := f.admitLanding(ctx, f.task.ID); err != nil {
+			return err
+		}
+	}
+	commit, err := f.open.queue.Land(ctx, land.Change{
+		Commit: f.candidate(), Message: land.Message(f.task, f.repo.VerifyCmd), Adopt: c.ByPerson,
+		Intend: func(commit git.Hash) error { return f.intend(ctx, commit) },
+	})
+	err = f.endLanding(f.task.ID, func() error {
+		if err != nil {
+			return err
+		}
+		return f.save(ctx, func(edit *ledger.Edit) {
+			f.logStep(edit, "land", "on "+f.open.Branch)
+			markCommitted(edit, commit)
+		})
+	})
+	if err != nil {
+		return f.notLanded(ctx, err)
+	}
+	return nil
+}
+
+// intend writes the landing down before it happens. It is the last moment at which a cancellation counts.
+func (f *flight) intend(ctx context.Context, commit git.Hash) error {
+	err := f.save(ctx, func(edit *ledger.Edit) { edit.Work.Candidate.Landing = string(commit) })
+	if err == nil && f.task.Cancelling {
+		return errCancelled
+	}
+	return err
+}
+
+func (f *flight) notLanded(ctx context.Context, cause error) error {
+	// The git of a killed run may have finished its fast-forward only now.
+	if landed, err := findLanded(context.WithoutCancel(ctx), f.open.Project, f.task); err == nil && landed != "" {
+		return f.save(ctx, func(edit *ledger.Edit) { markCommitted(edit, landed) })
+	}
+	switch {
+	case errors.Is(cause, land.ErrNothingLeft):
+		return f.save(ctx, func(edit *ledger.Edit) { edit.Move(task.Dropped, task.AlreadyDone, cause.Error()) })
+	case is[*git.ConflictError](cause):
+		return f.redo(ctx, task.Conflict, cause.Error())
+	case !is[*land.RedError](cause):
+		return cause
+	}
+	h := f.repo.checkBase(ctx)
+	switch {
+	case ctx.Err() != nil:
+		return context.Cause(ctx)
+	case h.reason == task.BaseRed:
+		return redBaseError(h.detail)
+	case h.reason != "" && !h.blind:
+		return errors.New(h.detail)
+	}
+	if err := f.repo.environmentHolds(ctx, f.open, h.tip); err != nil {
+		return err
+	}
+	return f.redo(ctx, task.VerifyFail, "The change does not work together with newer commits: "+cause.Error())
+}

@@ -1,0 +1,54 @@
+package workspace
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Suspicion is something that the tests may have in the user's checkout and lack in a check workspace.
+type Suspicion struct {
+	Mend string
+	// Sure means that the failure shows the signs of it.
+	Sure bool
+}
+
+// Signs in a failure's output, in lower case.
+var (
+	noNetworkSigns = []string{
+		"network is unreachable", "enetunreach", "connection refused", "econnrefused", "temporary failure in name resolution",
+		"could not resolve host", "eai_again", "enotfound", "no such host", "unknownhostexception", "dial tcp", "name or service not known",
+	}
+	readOnlySigns = []string{"read-only file system", "erofs"}
+)
+
+// Suspect looks for a cause outside the code when the tests fail on a commit that nobody has changed.
+// It never runs them outside the sandbox to find out.
+func (l *Lab) Suspect(output string) Suspicion {
+	c, dir := l.pool.site.Config, l.pool.site.Repo.Dir
+	lower := strings.ToLower(output)
+	shows := func(signs []string) bool {
+		return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(lower, sign) })
+	}
+	switch {
+	case l.Sandboxed() && !c.VerifyNetwork && shows(noNetworkSigns):
+		return Suspicion{Sure: true, Mend: "The tests reach for the network, which the sandbox does not give them: fetch what they need in `setup_cmd`, or set `verify_network: true` for this repo in repos.yaml."}
+	case l.Sandboxed() && shows(readOnlySigns):
+		return Suspicion{Sure: true, Mend: "The tests write outside the repo, which the sandbox does not allow: point them at a temporary folder, or set `sandbox: off` in system.yaml."}
+	}
+	for _, folder := range []string{"node_modules", ".venv", "venv"} {
+		if c.SetupCmd == "" && !slices.Contains(c.Copy, folder) && exists(filepath.Join(dir, folder)) {
+			return Suspicion{Sure: true, Mend: fmt.Sprintf("Your checkout has %s and Pawl's copies do not: set `setup_cmd` in repos.yaml to the command that installs it.", folder)}
+		}
+	}
+	var hints []string
+	lacksEnv := !slices.Contains(c.Copy, ".env") && exists(filepath.Join(dir, ".env"))
+	if lacksEnv {
+		hints = append(hints, "If the tests need your .env, set `copy: [.env]` in repos.yaml.")
+	}
+	if l.Sandboxed() {
+		hints = append(hints, "If they pass in your checkout, they fail only inside the sandbox: try `verify_network: true` in repos.yaml, or else `sandbox: off` in system.yaml.")
+	}
+	return Suspicion{Mend: strings.Join(hints, " "), Sure: lacksEnv && strings.Contains(lower, ".env")}
+}
