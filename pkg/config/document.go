@@ -80,6 +80,7 @@ func (d *document) syntaxError(err error) *Error {
 	case says("control characters"):
 		e.Line = d.firstLine(func(line string) bool { return strings.ContainsFunc(strings.TrimRight(line, "\r\n"), isOddControl) })
 		e.Mend = "retype the line"
+	case d.blameTyping(e):
 	default:
 		if says("did not find expected") {
 			e.Line = d.faultyLine(e.Line)
@@ -88,6 +89,26 @@ func (d *document) syntaxError(err error) *Error {
 			"if a value starts with a symbol or holds \": \" or quotes, " + quoteMend
 	}
 	return e
+}
+
+// blameTyping points the error at a character that is hard to see, or that came along with a paste.
+func (d *document) blameTyping(e *Error) bool {
+	for i, line := range d.lines {
+		text := strings.TrimLeft(line, " ")
+		switch {
+		case strings.HasPrefix(text, "```"):
+			e.Problem, e.Mend = "this is a Markdown code fence", "remove it and the one that closes it"
+		case strings.HasPrefix(text, "\t"):
+			e.Problem, e.Mend = "the line is indented with a tab", "indent with spaces"
+		case strings.HasPrefix(text, "\u00a0") || strings.Contains(text, ":\u00a0"):
+			e.Problem, e.Mend = "the line holds a no-break space, as text from a web page does", "retype its spaces"
+		default:
+			continue
+		}
+		e.Line = i + 1
+		return true
+	}
+	return false
 }
 
 // faultyLine finds the first line from which the text no longer parses: the library names where the enclosing block began.

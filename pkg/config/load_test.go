@@ -71,6 +71,9 @@ func TestFaultsNameLineAndMend(t *testing.T) {
 	}{
 		{"system", "\nmax_daily_comits: 3", 2, `did you mean "max_daily_commits"`},
 		{"system", "gate:\n  max_file: 3", 2, `"max_files"`},
+		{"system", "gate:\n\tmax_files: 3", 2, "with a tab"},
+		{"system", "parallel: 1\nmax_attempts:\u00a02\nsandbox: off", 2, "no-break space"},
+		{"system", "```yaml\nparallel: 1\n```", 1, "code fence"},
 		{"system", "parallel: 010", 1, "leading zero"},
 		{"system", "parallel: 1.9", 1, "whole number"},
 		{"system", "parallel: 0", 1, "1 or more"},

@@ -84,8 +84,10 @@ func (d *document) decodeString(node *yaml.Node, f field) *flaw {
 	if bad := cmp.Or(d.checkEscapes(node, kind), d.checkComment(node, kind)); bad != nil {
 		return bad
 	}
-	if choices := strings.Fields(f.rules.Get("oneof")); len(choices) > 0 && !slices.Contains(choices, text) {
-		return refuse(text, "is not allowed", suggest(text, choices))
+	if choices := strings.Fields(f.rules.Get("oneof")); len(choices) > 0 {
+		if text = strings.ToLower(text); !slices.Contains(choices, text) {
+			return refuse(node.Value, "is not allowed", suggest(text, choices))
+		}
 	}
 	if kind == "glob" || kind == "local" {
 		text = strings.TrimPrefix(strings.ReplaceAll(text, `\`, "/"), "./")

@@ -18,7 +18,7 @@ func checkText(kind, text string) *flaw {
 	switch kind {
 	case "name":
 		if text == "" || NameFrom(text) != text {
-			return refuse(text, "cannot be a name", "use up to 64 letters, digits, dots, dashes and underscores, with no dot or dash at either end")
+			return refuse(text, "cannot be a name", "use up to 64 letters, digits, dots, dashes and underscores, with no spaces, and no dot or dash at either end")
 		}
 	case "variable":
 		// The text is not echoed: it may be a key that was pasted in place of its variable's name.

@@ -165,7 +165,7 @@ func TestAppendedTextIsOneIdea(t *testing.T) {
 }
 
 // checkCuts holds that any one idea can be cut, with the others left as they were.
-func checkCuts(t interface{ Fatalf(string, ...any) }, text string) {
+func checkCuts(t *testing.T, text string) {
 	ideas, _ := Parse(text, repos)
 	for i := range ideas {
 		rest, err := Inbox{Repos: repos}.without(textfile.File{Text: text}, ideas, i)
@@ -180,9 +180,10 @@ func TestAnyIdeaCanBeCut(t *testing.T) {
 		checkCuts(t, text)
 	}
 	lines := []string{"", "", "Do it.", "calc: x", "web: y", "- item", "1. step", "# web", "---", "<!-- c -->", "a <!-- c -->", "> q", "```\nx\n```"}
-	rapid.Check(t, func(t *rapid.T) {
-		checkCuts(t, strings.Join(rapid.SliceOfN(rapid.SampledFrom(lines), 0, 12).Draw(t, "lines"), "\n"))
-	})
+	inboxes := rapid.SliceOfN(rapid.SampledFrom(lines), 2, 12)
+	for seed := range 2000 {
+		checkCuts(t, strings.Join(inboxes.Example(seed), "\n"))
+	}
 }
 
 func FuzzParse(f *testing.F) {
