@@ -40,6 +40,11 @@ budget:                     # 0 = no ceiling
   usd_per_task: 0
   usd_per_day: 0
 
+schedule:                   # local times; run `pawl schedule install` again after a change
+  plan: "06:30"
+  run: "07:00"              # and then hourly, within work_hours
+  report: "19:00"
+
 sandbox: auto               # auto | required | off
 context_kb: 24              # size of the repo outline in a prompt
 min_free_disk_mb: 500       # no task starts with less free space than this

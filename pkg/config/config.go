@@ -49,6 +49,7 @@ type System struct {
 	Review          Review        `yaml:"review"`
 	ApprovalTTL     time.Duration `yaml:"approval_ttl" min:"1"`
 	Budget          Budget        `yaml:"budget"`
+	Schedule        Schedule      `yaml:"schedule"`
 	Sandbox         string        `yaml:"sandbox" oneof:"auto required off"`
 	ContextKB       int           `yaml:"context_kb" max:"4096"`
 	MinFreeDiskMB   int           `yaml:"min_free_disk_mb"`

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"maps"
 	"os"
@@ -64,8 +63,7 @@ func loadSystem(home Home, repos []Repo) (System, error) {
 			return system, d.fault(key, "there is no cache folder: "+err.Error(), "set this key to a folder for Pawl's workspaces")
 		}
 		// Each home has its own, so that two homes never share or prune one workspace.
-		sum := sha256.Sum256([]byte(canonical(home.Dir())))
-		system.WorkspaceDir = filepath.Join(cache, "pawl", fmt.Sprintf("%x", sum[:4]))
+		system.WorkspaceDir = filepath.Join(cache, "pawl", home.ID())
 	}
 	if err := d.resolvePath(home, key, &system.WorkspaceDir); err != nil {
 		return system, err

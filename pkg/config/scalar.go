@@ -31,6 +31,11 @@ func (d *document) decodeScalar(node *yaml.Node, f field) *flaw {
 			return refuse(node.Value, "is not a window of time", err.Error())
 		}
 		return nil
+	case *Clock:
+		if target.UnmarshalText([]byte(node.Value)) != nil {
+			return refuse(node.Value, "is not a time of day", `write it on the 24-hour clock, such as "06:30"`)
+		}
+		return nil
 	case *time.Duration:
 		return decodeDuration(node.Value, target, f.rules)
 	case *int:
