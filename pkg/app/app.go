@@ -58,9 +58,19 @@ func Open(ctx context.Context, home config.Home, progress Progress) (*App, error
 	if progress == nil {
 		progress = silent{}
 	}
-	a := &App{Config: cfg, progress: progress}
-	// Lazily, because it reads every repo's .env files and most commands write nothing.
-	a.redactor = sync.OnceValue(func() *secret.Redactor {
+	a := &App{Config: cfg, progress: progress, redactor: lazyRedactor(cfg)}
+	if a.Ledger, err = ledger.Open(ctx, home.Database()); err != nil {
+		return nil, err
+	}
+	a.openLog()
+	a.redactWith(a.Redact)
+	a.Ledger.Watch = a.logEvent
+	return a, nil
+}
+
+// lazyRedactor waits for its first use, because it reads every repo's .env files and most commands write nothing.
+func lazyRedactor(cfg *config.Config) func() *secret.Redactor {
+	return sync.OnceValue(func() *secret.Redactor {
 		values := secret.OwnTokens()
 		for _, agent := range cfg.Drivers.Agents {
 			values = append(values, os.Getenv(agent.Provider.APIKeyEnv))
@@ -75,13 +85,9 @@ func Open(ctx context.Context, home config.Home, progress Progress) (*App, error
 		}
 		return secret.NewRedactor(values...)
 	})
-	if a.Ledger, err = ledger.Open(ctx, home.Database()); err != nil {
-		return nil, err
-	}
-	a.openLog()
-	a.Ledger.Redact, a.Ledger.Watch = a.Redact, a.logEvent
-	return a, nil
 }
+
+func (a *App) redactWith(redact func(string) string) { a.Ledger.Redact, a.logFile.redact = redact, redact }
 
 // Close closes the ledger and the log.
 func (a *App) Close() error { return errors.Join(a.Ledger.Close(), a.logFile.Close()) }

@@ -23,7 +23,7 @@ type dailyLog struct {
 }
 
 func (a *App) openLog() {
-	a.logFile = &dailyLog{home: a.Config.Home, redact: a.Redact}
+	a.logFile = &dailyLog{home: a.Config.Home}
 	notify := zerolog.HookFunc(func(_ *zerolog.Event, level zerolog.Level, message string) {
 		if level == zerolog.WarnLevel {
 			a.progress.Notice(a.Redact(message))
