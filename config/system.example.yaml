@@ -49,3 +49,8 @@ sandbox: auto               # auto | required | off
 context_kb: 24              # size of the repo outline in a prompt
 min_free_disk_mb: 500       # no task starts with less free space than this
 workspace_dir: ""           # "" = under your cache folder; must be outside this home and your repos
+
+telegram:                   # the bot of `pawl serve`; see docs/telegram.md
+  token_env: PAWL_TELEGRAM_TOKEN   # the variable that holds the token from @BotFather
+  allowed_users: []         # numeric user ids; anyone else is told only that the bot is private
+  api_url: "https://api.telegram.org"

@@ -72,6 +72,7 @@ func Open(ctx context.Context, home config.Home, progress Progress) (*App, error
 func lazyRedactor(cfg *config.Config) func() *secret.Redactor {
 	return sync.OnceValue(func() *secret.Redactor {
 		values := secret.OwnTokens()
+		values = append(values, cfg.System.Telegram.Token())
 		for _, agent := range cfg.Drivers.Agents {
 			values = append(values, os.Getenv(agent.Provider.APIKeyEnv))
 			for name, value := range agent.Env {
