@@ -54,14 +54,21 @@ func (a *App) Lanes(ctx context.Context) ([]Lane, error) {
 
 // Status reads the ledger, and changes nothing.
 func (a *App) Status(ctx context.Context) (Status, error) {
+	// Finding the sandbox starts a process, so it goes on meanwhile.
+	sandbox := make(chan string, 1)
+	go func() { sandbox <- a.DescribeSandbox() }()
+	s, err := a.glance(ctx, mostNeeds)
+	s.Sandbox = <-sandbox
+	return s, err
+}
+
+// glance is Status without the sandbox.
+func (a *App) glance(ctx context.Context, mostNeeds int) (Status, error) {
 	system, today := a.Config.System, a.Ledger.Today()
 	s := Status{
 		Home: a.Config.Home.Dir(), Running: a.Running(), Stopped: a.Stopped(), Tasks: map[task.State]int{},
 		DailyTarget: system.DailyTarget, CallsPerDay: system.Budget.CallsPerDay,
 	}
-	// Finding the sandbox starts a process, so it goes on meanwhile.
-	sandbox := make(chan string, 1)
-	go func() { sandbox <- a.DescribeSandbox() }()
 	counts, countsErr := a.Ledger.Counts(ctx)
 	for _, c := range counts {
 		s.Tasks[c.State] += c.Tasks
@@ -79,7 +86,6 @@ func (a *App) Status(ctx context.Context) (Status, error) {
 	s.Lanes, lanesErr = a.Lanes(ctx)
 	s.Needs, needsErr = report.Needs(ctx, a.Config, a.Ledger, mostNeeds)
 	s.Benches, benchesErr = a.Ledger.Benches(ctx)
-	s.Sandbox = <-sandbox
 	return s, errors.Join(countsErr, commitsErr, usageErr, lanesErr, needsErr, benchesErr)
 }
 

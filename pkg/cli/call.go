@@ -95,14 +95,3 @@ func parseID(text string) (task.ID, error) {
 	}
 	return id, nil
 }
-
-// standing words a task's state and reason.
-func standing(t task.Task) string {
-	switch {
-	case t.Undone:
-		return "committed, then undone"
-	case t.Reason != "":
-		return fmt.Sprintf("%s (%s)", t.State, t.Reason)
-	}
-	return string(t.State)
-}

@@ -112,7 +112,7 @@ func (c *call) await(id task.ID) (task.Task, error) {
 			c.printf("%s\n", t.Work.Answer)
 			return
 		}
-		c.printf("%s is %s: %s\n", t.ID, standing(t), plain.Line(t.Title))
+		c.printf("%s\n", t.Headline())
 		if t.Detail != "" {
 			c.printf("%s\n", plain.Indent(t.Detail, "  "))
 		}

@@ -64,7 +64,7 @@ func gateCommand() *cli.Command {
 			if len(evidence.Findings) > 0 {
 				word, err = "FAIL", errShown
 			}
-			return cmp.Or(show(c, judgement{err == nil, evidence}, func() { c.printf("%s: %s", word, evidenceText(evidence)) }), err)
+			return cmp.Or(show(c, judgement{err == nil, evidence}, func() { c.printf("%s: %s", word, evidence.Describe()) }), err)
 		}),
 	}
 }

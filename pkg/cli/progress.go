@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"strings"
 	"sync"
 	"time"
 
@@ -55,7 +54,7 @@ func (p *progress) Event(e task.Event) {
 	if p.source == nil || e.Kind == task.EventNote || e.Kind == task.EventState && e.State.Waiting() && e.Reason == "" {
 		return
 	}
-	text := describe(e)
+	text := e.Describe()
 	if e.Kind == task.EventState && e.State == task.Running {
 		t, _ := p.source.Ledger.Task(context.Background(), e.Task)
 		text = "started: " + t.Repo + ": " + t.Title
@@ -77,32 +76,6 @@ func (p *progress) Problem(text string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.draw("pawl: "+plain.Text(text)+"\n", p.footer)
-}
-
-// describe words an event.
-func describe(e task.Event) string {
-	var label string
-	switch e.Kind {
-	case task.EventStep:
-		label = fmt.Sprintf("%s (%s)", e.Step, roughly(time.Duration(e.Millis)*time.Millisecond))
-	case task.EventFailed:
-		return "rolled back: " + string(e.Reason) + " " + strings.TrimLeft(strings.TrimPrefix(e.Text, string(e.Reason)), ": ")
-	case task.EventState:
-		label = standing(task.Task{State: e.State, Reason: e.Reason})
-	default:
-		return e.Text
-	}
-	return strings.TrimSuffix(label+": "+strings.TrimLeft(strings.TrimPrefix(e.Text, string(e.Reason)), ": "), ": ")
-}
-
-func roughly(d time.Duration) time.Duration {
-	switch {
-	case d < time.Second:
-		return d.Round(time.Millisecond)
-	case d < 10*time.Second:
-		return d.Round(100 * time.Millisecond)
-	}
-	return d.Round(time.Second)
 }
 
 func (p *progress) keepDrawing(ctx context.Context, source *app.App) {

@@ -9,6 +9,7 @@ import (
 	"pawl/pkg/app"
 	"pawl/pkg/engine"
 	"pawl/pkg/plain"
+	"pawl/pkg/task"
 )
 
 func runCommand() *cli.Command {
@@ -43,7 +44,7 @@ func (c *call) run(options engine.Options) error {
 	}
 	return show(c, summary, func() {
 		c.printf("%d committed, %d parked, %d held, %d dropped; %s in %s.\nEnded: %s\n",
-			summary.Committed, summary.Parked, summary.Held, summary.Dropped, plain.Count(summary.Calls, "agent call"), roughly(summary.Took), summary.Ended)
+			summary.Committed, summary.Parked, summary.Held, summary.Dropped, plain.Count(summary.Calls, "agent call"), task.Roughly(summary.Took), summary.Ended)
 		if summary.Parked+summary.Held > 0 {
 			c.printf("`pawl status` lists what needs you.\n")
 		}

@@ -2,13 +2,12 @@ package cli
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"pawl/pkg/app"
-	"pawl/pkg/plain"
 	"pawl/pkg/task"
 )
 
@@ -89,7 +88,7 @@ func (c *call) changed(tasks []task.Task, err error) error {
 }
 
 func (c *call) printTask(t task.Task) {
-	c.printf("%s is %s: %s\n", t.ID, standing(t), plain.Line(t.Title))
+	c.printf("%s\n", t.Headline())
 }
 
 func offerFlag() cli.Flag {
@@ -116,17 +115,13 @@ func rejectCommand() *cli.Command {
 
 func (c *call) decide(id task.ID, approve bool) error {
 	decided, err := c.app.Decide(c.ctx, id, app.Choice{Approve: approve, Offer: c.flags.String("offer"), Why: strings.Join(c.args[1:], " ")})
-	word := "rejected"
-	if decided.Approved {
-		word = "approved"
-	}
 	switch {
 	case err != nil:
 		return err
 	case decided.Repeat:
-		return fmt.Errorf("%s was already %s, and a decision is made once; it is now %s", id, word, standing(decided.Task))
+		return errors.New(decided.Describe())
 	}
-	c.printf("%s is %s: %s\n", id, word, plain.Line(decided.Task.Title))
+	c.printf("%s\n", decided.Describe())
 	if decided.Approved && !c.app.Running() {
 		c.printf("It goes on with the next run; `pawl run --now` starts one.\n")
 	}

@@ -58,7 +58,7 @@ func (c *call) listTasks(filter ledger.Filter, all bool) error {
 		if ended := t.State.Met() || t.State == task.Cancelled; ended && !all && task.DayOf(t.Updated) != today {
 			older++
 		} else {
-			rows = append(rows, []string{fmt.Sprint(t.ID), t.Repo, fmt.Sprint(t.Milestone), string(t.Kind), standing(t), strconv.Itoa(t.Attempts), t.Title})
+			rows = append(rows, []string{fmt.Sprint(t.ID), t.Repo, fmt.Sprint(t.Milestone), string(t.Kind), t.Standing(), strconv.Itoa(t.Attempts), t.Title})
 		}
 		return nil
 	})
