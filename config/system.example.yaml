@@ -45,6 +45,9 @@ schedule:                   # local times; run `pawl schedule install` again aft
   run: "07:00"              # and then hourly, within work_hours
   report: "19:00"
 
+notify:
+  ntfy: ""                  # a topic URL such as https://ntfy.sh/LONG-RANDOM-NAME; anyone who knows it can read it
+
 sandbox: auto               # auto | required | off
 context_kb: 24              # size of the repo outline in a prompt
 min_free_disk_mb: 500       # no task starts with less free space than this

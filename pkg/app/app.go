@@ -13,6 +13,7 @@ import (
 
 	"pawl/pkg/config"
 	"pawl/pkg/ledger"
+	"pawl/pkg/notify"
 	"pawl/pkg/secret"
 	"pawl/pkg/task"
 )
@@ -51,6 +52,9 @@ func Usagef(format string, args ...any) error {
 
 // Open reads a home's configuration and opens its ledger. Progress may be nil.
 func Open(ctx context.Context, home config.Home, progress Progress) (*App, error) {
+	if err := requireHome(home); err != nil {
+		return nil, err
+	}
 	cfg, err := config.Load(home)
 	if err != nil {
 		return nil, err
@@ -68,10 +72,17 @@ func Open(ctx context.Context, home config.Home, progress Progress) (*App, error
 	return a, nil
 }
 
+func requireHome(home config.Home) error {
+	if !home.Exists() {
+		return Usagef("%s is not a Pawl home; make it one with `pawl init`, or name yours with --home or PAWL_HOME", home.Dir())
+	}
+	return nil
+}
+
 // lazyRedactor waits for its first use, because it reads every repo's .env files and most commands write nothing.
 func lazyRedactor(cfg *config.Config) func() *secret.Redactor {
 	return sync.OnceValue(func() *secret.Redactor {
-		values := secret.OwnTokens()
+		values := append(secret.OwnTokens(), notify.Secrets(cfg.System.Notify.Ntfy)...)
 		values = append(values, cfg.System.Telegram.Token())
 		for _, agent := range cfg.Drivers.Agents {
 			values = append(values, os.Getenv(agent.Provider.APIKeyEnv))
@@ -88,7 +99,9 @@ func lazyRedactor(cfg *config.Config) func() *secret.Redactor {
 	})
 }
 
-func (a *App) redactWith(redact func(string) string) { a.Ledger.Redact, a.logFile.redact = redact, redact }
+func (a *App) redactWith(redact func(string) string) {
+	a.Ledger.Redact, a.logFile.redact = redact, redact
+}
 
 // Close closes the ledger and the log.
 func (a *App) Close() error { return errors.Join(a.Ledger.Close(), a.logFile.Close()) }

@@ -88,6 +88,9 @@ func (a *App) Run(ctx context.Context, options engine.Options) (summary engine.S
 
 // afterRun does what follows a run. None of it can fail the run.
 func (a *App) afterRun(ctx context.Context, e *engine.Engine, _ engine.Options) {
+	if err := a.sendNeeds(ctx); err != nil {
+		a.Log.Warn().Msgf("cannot send what needs you: %v", err)
+	}
 	if err := a.tidyUp(ctx, e.Projects); err != nil {
 		a.Log.Warn().Msgf("cannot prune old files: %v", err)
 	}

@@ -45,6 +45,8 @@ func checkText(kind, text string) *flaw {
 		if u, err := url.Parse(text); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
 			return &flaw{"not a web address", "write one such as http://127.0.0.1:11434/v1"}
 		}
+	case "topic":
+		return checkTopic(text)
 	case "kind":
 		return checkKind(text)
 	case "command":
