@@ -49,7 +49,9 @@ func (a *App) Submit(ctx context.Context, s Submission) (task.Task, error) {
 		t.Work.Request.Risk = risk
 		t.State, t.Reason, t.Detail = task.Held, task.Approval, "it speaks of "+risk+", so it waits for approval before it starts"
 	}
-	return a.Ledger.AddDirect(ctx, t)
+	var why string
+	t.Work.Oneshot, why = s.Strategy.Pick(t)
+	return a.Ledger.AddDirect(ctx, t, why)
 }
 
 func (a *App) checkSubmission(s Submission) error {
@@ -61,6 +63,8 @@ func (a *App) checkSubmission(s Submission) error {
 		return Usagef("the text is over %d KB; put the details in a file of the repo and name it", textLimit>>10)
 	case !slices.Contains(task.Modes, s.Mode):
 		return Usagef("%q is not a mode; they are %v", s.Mode, task.Modes)
+	case s.Strategy != "" && !slices.Contains(task.Strategies, s.Strategy):
+		return Usagef("%q is not a strategy; they are %v", s.Strategy, task.Strategies)
 	case s.Kind != "" && !s.Kind.Valid():
 		return Usagef("%q is not a kind; they are %v", s.Kind, task.Kinds)
 	case strings.HasPrefix(s.Model, "-") || s.Model != plain.Line(s.Model):

@@ -48,6 +48,10 @@ func (a *App) Stopped() bool { return a.Config.Home.Stopped() }
 
 // Stop sets the kill switch. It needs no valid configuration, so that it always works.
 func Stop(home config.Home) error {
+	// Saying "stopped" of the wrong folder would leave the real home running.
+	if err := requireHome(home); err != nil {
+		return err
+	}
 	if err := os.MkdirAll(home.StateDir(), 0o700); err != nil {
 		return err
 	}

@@ -55,6 +55,11 @@ func AddRepo(ctx context.Context, home config.Home, entry config.Repo) (added Ad
 	if added.Stack, err = detect(ctx, repo, tip, &added.Repo); err != nil {
 		return added, err
 	}
+	if !home.Exists() {
+		if _, _, err := Init(home); err != nil {
+			return added, err
+		}
+	}
 	return added, config.AddRepo(home, added.Repo)
 }
 

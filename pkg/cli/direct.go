@@ -14,6 +14,13 @@ func modeFlag() cli.Flag {
 	return &cli.StringFlag{Name: "mode", Usage: "`MODE` is code or debug, which commit, or plan, review or ask, which only answer"}
 }
 
+func strategyFlag() cli.Flag {
+	return &cli.StringFlag{
+		Name: "strategy", Value: string(task.Workflow),
+		Usage: "`WAY` is workflow, oneshot (no brief or review; you approve instead) or auto (oneshot if small, workflow if that fails)",
+	}
+}
+
 func doCommand() *cli.Command {
 	return &cli.Command{
 		Name: "do", Usage: "run one task now, with no plan, and wait for it", ArgsUsage: `"[REPO:] TEXT"`,
@@ -21,12 +28,13 @@ func doCommand() *cli.Command {
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "agent", Usage: "use the agent `NAME` of drivers.yaml"},
 			&cli.StringFlag{Name: "model", Usage: "use this `MODEL` in place of the agent's own"},
-			modeFlag(),
+			modeFlag(), strategyFlag(),
 			&cli.StringFlag{Name: "kind", Usage: "`KIND` is feature, bugfix, refactor, test, docs or chore", DefaultText: "from the first word"},
 			jsonFlag(),
 		},
 		Action: withApp(1, many, func(c *call) error {
 			request := task.Request{Agent: c.flags.String("agent"), Model: c.flags.String("model"), Mode: task.Mode(c.flags.String("mode"))}
+			request.Strategy = task.Strategy(c.flags.String("strategy"))
 			t, err := c.app.Submit(c.ctx, app.Submission{Text: strings.Join(c.args, " "), Kind: task.Kind(c.flags.String("kind")), Request: request})
 			if err == nil {
 				_, err = c.await(t.ID)

@@ -51,15 +51,13 @@ func (p *progress) follow(ctx context.Context, source *app.App) (stop func()) {
 func (p *progress) Event(e task.Event) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.source == nil || e.Kind == task.EventNote || e.Kind == task.EventState && e.State.Waiting() && e.Reason == "" {
+	if p.source == nil || e.Kind == task.EventNote || e.Kind == task.EventState && e.State.Waiting() && !e.Reason.Outside() {
 		return
 	}
 	text := e.Describe()
 	if e.Kind == task.EventState && e.State == task.Running {
 		t, _ := p.source.Ledger.Task(context.Background(), e.Task)
 		text = "started: " + t.Repo + ": " + t.Title
-	} else if e.Kind == task.EventState && e.State == task.Ready {
-		text = "waits (" + string(e.Reason) + ")"
 	}
 	p.draw(fmt.Sprintf("%s %-4s %s\n", e.At.Local().Format(time.TimeOnly), e.Task, plain.Clip(plain.FirstLine(text), 200)), p.footer)
 }

@@ -42,7 +42,7 @@ func (f *flight) checkCandidate(ctx context.Context) error {
 		return f.rollBack(ctx, open, evidence.Notes, record)
 	}
 	// A person who has approved the diff stands in for the reviewer.
-	if f.reviewed(c.Author) && c.Decision == nil {
+	if f.reviewed(f.task, c.Author) && c.Decision == nil {
 		return f.save(ctx, func(edit *ledger.Edit) {
 			record(edit)
 			edit.Work.Step = task.StepReview
@@ -90,7 +90,7 @@ func (f *flight) judge(ctx context.Context, c task.Candidate) (task.Evidence, er
 
 func summarise(e task.Evidence) string {
 	text := fmt.Sprintf("%s, +%d -%d, %s", plain.Count(e.Files, "file"), e.Insertions, e.Deletions, plain.Count(e.Runs, "test run"))
-	for _, finding := range e.Findings {
+	for _, finding := range slices.CompactFunc(slices.Clone(e.Findings), func(a, b task.Finding) bool { return a.Code == b.Code }) {
 		text += ", " + string(finding.Code)
 	}
 	return text

@@ -99,7 +99,7 @@ func (r *run) roomFor(v view, t task.Task, agent string) bool {
 	if t.Direct {
 		return true
 	}
-	if r.reviewed(agent) && r.Config.System.Review.WhenUnavailable == config.UnavailableWait {
+	if r.reviewed(t, agent) && r.Config.System.Review.WhenUnavailable == config.UnavailableWait {
 		_, err := r.First(r.Seniors(agent))
 		switch {
 		case err != nil || v.unreviewed > 0:

@@ -42,6 +42,8 @@ func (f *flight) needsPerson() (task.Reason, string) {
 		return task.Approval, "the approval expired before the change could land"
 	case len(open) > 0:
 		return task.Approval, "the gate found more after the approval: " + open[0].String()
+	case f.task.Work.Oneshot && c.Decision == nil:
+		return task.Approval, "it passed the gate, and as a oneshot it had no review"
 	case f.repo.Land == config.LandApprove && c.Decision == nil && f.task.Work.Request.Undoes == 0:
 		return task.Approval, "it passed the gate, and this repo has `land: approve`"
 	}

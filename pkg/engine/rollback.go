@@ -43,6 +43,10 @@ func (f *flight) fail(ctx context.Context, flaw failure) error {
 		work := &edit.Work
 		byPerson := work.Step != task.StepImplement && work.Candidate.ByPerson
 		work.Step, work.Feedback, work.Carried = task.StepImplement, flaw.detail, string(flaw.carried)
+		if work.Oneshot && work.Request.Strategy == task.Auto && edit.Attempts < f.Config.System.MaxAttempts {
+			work.Oneshot, flaw.final = false, false
+			edit.Note("auto upgraded to workflow, on the same budget: the oneshot failed with " + string(flaw.reason))
+		}
 		switch {
 		case byPerson:
 			edit.Move(task.Handoff, flaw.reason, flaw.detail)

@@ -41,14 +41,16 @@ func (e *Engine) job(t task.Task, agent string) crew.Job {
 	job := crew.Job{Role: task.RoleImplement, Repo: t.Repo, Tasks: []task.ID{t.ID}, Title: t.Title, Attempt: t.Attempts + 1}
 	if t.Work.Request.Mode.ReadOnly() {
 		job.Role = task.RoleAsk
-	} else if e.reviewed(agent) {
+	} else if e.reviewed(t, agent) {
 		job.Then = 1
 	}
 	return job
 }
 
-func (e *Engine) reviewed(author string) bool { return e.Config.Drivers.Routing.Reviewed(author) }
+func (e *Engine) reviewed(t task.Task, author string) bool {
+	return !t.Work.Oneshot && e.Config.Drivers.Routing.Reviewed(author)
+}
 
 func (e *Engine) needsBrief(t task.Task, agent string) bool {
-	return !t.Work.Briefed && !t.Work.Request.Mode.ReadOnly() && e.Config.Drivers.Routing.Briefed(agent)
+	return !t.Work.Briefed && !t.Work.Oneshot && !t.Work.Request.Mode.ReadOnly() && e.Config.Drivers.Routing.Briefed(agent)
 }

@@ -26,6 +26,8 @@ type Ledger struct {
 	Now func() time.Time
 	// Redact hides secrets in the free text that is stored.
 	Redact func(string) string
+	// BeforeWrite, if set, is called ahead of each transaction. Crash tests end the process there.
+	BeforeWrite func()
 	// Watch, if set, is told of each event that this process writes, once it is on disk.
 	Watch func(task.Event)
 
@@ -83,6 +85,9 @@ func (l *Ledger) write(ctx context.Context, change func(*txn) error) error {
 	ctx = context.WithoutCancel(ctx)
 	l.writing.Lock()
 	defer l.writing.Unlock()
+	if l.BeforeWrite != nil {
+		l.BeforeWrite()
+	}
 	begun, err := l.db.BeginTx(ctx, nil)
 	if err != nil {
 		return fmt.Errorf("cannot write to the ledger: %w", err)

@@ -32,3 +32,8 @@ const (
 	AlreadyDone       Reason = "ALREADY_DONE"
 	GaveUp            Reason = "GAVE_UP"
 )
+
+// Outside reports whether the reason lies outside the task, so that no attempt was spent on it.
+func (r Reason) Outside() bool {
+	return r == Quota || r == Budget || r == Environment || r == BaseRed || r == Conflict
+}

@@ -37,9 +37,10 @@ func (m Mode) ReadOnly() bool { return m == ModePlan || m == ModeReview || m == 
 
 // Request is what a person chose for a direct task.
 type Request struct {
-	Mode  Mode   `json:"mode,omitempty"`
-	Agent string `json:"agent,omitempty"`
-	Model string `json:"model,omitempty"`
+	Mode     Mode     `json:"mode,omitempty"`
+	Agent    string   `json:"agent,omitempty"`
+	Model    string   `json:"model,omitempty"`
+	Strategy Strategy `json:"strategy,omitempty"`
 	// Risk says why the task needs a person's Decision before it starts.
 	Risk     string    `json:"risk,omitempty"`
 	Decision *Decision `json:"decision,omitempty"`
@@ -57,6 +58,8 @@ func (r Request) Unapproved() bool {
 type Work struct {
 	Request Request `json:"request,omitzero"`
 	Step    Step    `json:"step,omitempty"`
+	// Oneshot is set while the task goes without a brief and a review.
+	Oneshot bool `json:"oneshot,omitempty"`
 	// Briefed is set once a brief was asked for. Brief stays empty if none was to be had.
 	Briefed bool   `json:"briefed,omitempty"`
 	Brief   string `json:"brief,omitempty"`
