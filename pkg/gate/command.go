@@ -73,7 +73,7 @@ func (r *reach) followCommand(ctx context.Context, words []string, dir string, d
 			r.shadows[module+".py"], r.shadows[module+"/__main__.py"], r.shadows[module+"/__init__.py"] = true, true, true
 			r.followScript(ctx, module+".py", dir, false)
 			runsNext = false
-		case isConfigFlag(before) && lang.Of(word, nil) != lang.C && (direct || before != "-f" || program == "makefile"):
+		case isConfigFlag(before) && lang.Of(word, nil) != lang.C && (before != "-f" || lang.Of(word, nil) == lang.None && (direct || isMakefile(word))):
 			r.followScript(ctx, path.Join(dir, word), dir, direct || lang.Of(word, nil) == lang.None)
 		case among(program, "npm", "pnpm", "yarn", "bun", "run-s", "run-p", "npm-run-all"):
 			r.followPackage(ctx, dir, words[i+1:])
@@ -86,6 +86,8 @@ func (r *reach) followCommand(ctx context.Context, words []string, dir string, d
 			runsNext = false
 		case isInterpreter(program) || among(word, ".", "source", "include", "-include") && i == 0 || word == "run" && before == "go":
 			runsNext = true
+		case i == 0 && !strings.Contains(word, "/") && !listed(".sh .bat .cmd .ps1", strings.ToLower(path.Ext(word))):
+			runsNext = false // a program on PATH
 		case runsNext:
 			r.followScript(ctx, path.Join(dir, word), dir, direct)
 			runsNext = false

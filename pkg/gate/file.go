@@ -2,7 +2,6 @@ package gate
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"pawl/pkg/git"
@@ -53,7 +52,7 @@ func (f *file) load(ctx context.Context, repo *git.Repo) (err error) {
 	}
 	f.before.parse(f.language, f.class)
 	f.after.parse(f.language, f.class)
-	f.addedCode, f.addedTests = addedCode(f.before.program, f.after.program), addedCode(f.before.tests, f.after.tests)
+	f.addedCode, f.addedTests = f.after.program.AddedTo(f.before.program), f.after.tests.AddedTo(f.before.tests)
 	return nil
 }
 
@@ -77,27 +76,6 @@ func (v *version) parse(language lang.Language, class lang.Class) {
 	}
 	v.program, v.tests = lang.Parse(language, v.programText), lang.Parse(language, v.testText)
 	v.suite = v.tests.Suite()
-}
-
-// addedCode lists the lines of code that are new, leaving out changes to comments and layout.
-func addedCode(before, after *lang.File) []int {
-	if before.SameCode(after) {
-		return nil
-	}
-	var numbers []int
-	var code []string
-	for i, line := range after.CodeLines() {
-		if line != "" {
-			numbers, code = append(numbers, i+1), append(code, line)
-		}
-	}
-	var added []int
-	for i, from := range align(slices.DeleteFunc(before.CodeLines(), func(line string) bool { return line == "" }), code) {
-		if from < 0 {
-			added = append(added, numbers[i])
-		}
-	}
-	return added
 }
 
 func (f *file) isNew() bool { return f.Old == "" }

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,61 +17,64 @@ type loss struct {
 	detail string
 }
 
-// gains is what the new tests have beyond the old ones that they carry on. What one test lost may turn up here.
-type gains struct {
+// stock is some of what tests consist of.
+type stock struct {
 	assertions []lang.Assertion
 	rows       []lang.Row
-	terms      bag
+	terms      []string
 }
 
+func (s *stock) add(more stock) {
+	s.assertions, s.rows, s.terms = append(s.assertions, more.assertions...), append(s.rows, more.rows...), append(s.terms, more.terms...)
+}
+
+// difference returns what an old test has lost, and what the one that carries it on has gained. Either may be nil.
+func difference(old, next *lang.Case) (lost, gained stock) {
+	old, next = cmp.Or(old, &lang.Case{}), cmp.Or(next, &lang.Case{})
+	gained = stock{slices.Clone(next.Assertions), slices.Clone(next.Rows), slices.Clone(next.Terms)}
+	lost.assertions = strike(old.Assertions, &gained.assertions, sameAssertion, renamedAssertion(old, next), strongerAssertion)
+	lost.assertions = slices.DeleteFunc(lost.assertions, func(a lang.Assertion) bool { return a.Strength == lang.Vacuous })
+	lost.rows = strike(old.Rows, &gained.rows, sameRow, widerRow)
+	had := bagOf(old.Terms)
+	gained.terms = slices.DeleteFunc(gained.terms, func(term string) bool { had[term]--; return had[term] >= 0 })
+	return lost, gained
+}
+
+// losses compares the suites. What one test lost is no loss if another gained it.
 func (p *pairing) losses(needsBase bool) []loss {
-	lostAssertions, lostRows := map[*lang.Case][]lang.Assertion{}, map[*lang.Case][]lang.Row{}
-	gained, carried := gains{terms: bag{}}, map[*lang.Case]bool{}
 	var old []*lang.Case
+	var inTests, outside stock
+	lost, delegates := map[*lang.Case]stock{}, map[*lang.Case]bool{}
 	for _, f := range p.files {
-		old = append(old, f.before.suite.All()...)
-	}
-	for _, c := range old {
-		next := p.next[c]
-		if next == nil {
-			next = &lang.Case{}
+		for _, c := range f.before.suite.All() {
+			var gained stock
+			lost[c], gained = difference(c, p.next[c])
+			old, delegates[c] = append(old, c), c.Name == "" || len(gained.assertions) > 0
+			if c.Name == "" {
+				outside.add(gained)
+			} else {
+				inTests.add(gained)
+			}
 		}
-		carried[next] = true
-		assertions, rows := slices.Clone(next.Assertions), slices.Clone(next.Rows)
-		lostAssertions[c] = strike(c.Assertions, &assertions, sameAssertion, renamedAssertion(c, next), strongerAssertion)
-		lostRows[c] = strike(c.Rows, &rows, sameRow, widerRow)
-		gained.add(assertions, rows, next.Terms, c.Terms)
-	}
-	for _, f := range p.files {
-		for _, c := range f.after.suite.All() {
-			if !carried[c] && (f.holdsTests() || len(f.after.suite.Cases) == 0) {
-				gained.add(unskipped(c).Assertions, c.Rows, c.Terms, nil)
+		for _, c := range p.fresh[f] {
+			if _, gained := difference(nil, c); c.Skips == 0 && f.holdsTests() {
+				inTests.add(gained)
 			}
 		}
 	}
+	inTests.rows = append(inTests.rows, outside.rows...)
+	terms := bagOf(inTests.terms)
 	var losses []loss
 	for _, c := range old {
-		assertions := slices.DeleteFunc(strike(lostAssertions[c], &gained.assertions, sameAssertion), func(a lang.Assertion) bool { return a.Strength == lang.Vacuous })
-		if l, lost := p.lossOf(c, assertions, strike(lostRows[c], &gained.rows, widerRow), gained.terms, needsBase); lost {
+		assertions := strike(lost[c].assertions, &inTests.assertions, sameAssertion)
+		if delegates[c] { // it may now call a helper that has them
+			assertions = strike(assertions, &outside.assertions, sameAssertion)
+		}
+		if l, found := p.lossOf(c, assertions, strike(lost[c].rows, &inTests.rows, widerRow), terms, needsBase); found {
 			losses = append(losses, l)
 		}
 	}
 	return losses
-}
-
-func unskipped(c *lang.Case) *lang.Case {
-	if c.Skips > 0 {
-		return &lang.Case{}
-	}
-	return c
-}
-
-func (g *gains) add(assertions []lang.Assertion, rows []lang.Row, terms, oldTerms []string) {
-	g.assertions, g.rows = append(g.assertions, assertions...), append(g.rows, rows...)
-	had := bagOf(oldTerms)
-	for term, count := range bagOf(terms) {
-		g.terms[term] += max(0, count-had[term])
-	}
 }
 
 func (p *pairing) lossOf(c *lang.Case, assertions []lang.Assertion, rows []lang.Row, terms bag, needsBase bool) (loss, bool) {
@@ -82,10 +86,12 @@ func (p *pairing) lossOf(c *lang.Case, assertions []lang.Assertion, rows []lang.
 		return loss{p.home[c], c.Line, fmt.Sprintf(format, args...)}, true
 	}
 	switch {
-	case next == nil && c.Name != "" && p.home[c].holdsTests() && (len(assertions) > 0 || !terms.holds(c.Terms)):
+	case next == nil && c.Name != "" && (len(assertions) > 0 || !terms.holds(c.Terms)):
 		return at(c, "The change removes %s.", name)
 	case next != nil && next.Skips > c.Skips && (c.Name != "" || len(c.Assertions) > 0 && len(p.home[c].after.suite.Cases) == 0):
 		return at(next, "The change skips %s.", name)
+	case next != nil && c.Called && !next.Called:
+		return at(next, "Nothing calls %s any more.", name)
 	case next != nil && needsBase && c.Inherits && !next.Inherits:
 		return at(next, "unittest no longer picks up %s, since its class has no base.", name)
 	case len(assertions) > 0:

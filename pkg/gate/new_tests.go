@@ -39,9 +39,11 @@ func (f *file) claim() claim {
 	}
 	most := noTests
 	if f.holdsTests() {
-		most = noAssertion
-		for _, c := range f.after.suite.All() {
-			most = max(most, f.claimOf(c, added))
+		most = f.claimOf(f.after.suite.Rest, added)
+	}
+	for _, c := range f.after.suite.Cases { // a helper's too, as other files inherit them
+		if of := f.claimOf(c, added); of > noAssertion {
+			most = max(most, of)
 		}
 	}
 	if f.extendsData(added) {
@@ -50,7 +52,7 @@ func (f *file) claim() claim {
 	return most
 }
 
-// claimOf grades the new assertions of one test. Those in a helper count only through a test that calls it.
+// claimOf grades the new assertions of one test.
 func (f *file) claimOf(c *lang.Case, added map[int]bool) claim {
 	most := noAssertion
 	for _, a := range c.Assertions {
@@ -75,8 +77,8 @@ func (f *file) extendsData(added map[int]bool) bool {
 	data := f.after.tests.DataLines()
 	for _, line := range f.addedTests {
 		if start, ok := data[line]; ok && !added[start] {
-			i := slices.IndexFunc(f.after.suite.Cases, func(c *lang.Case) bool { return c.Line <= line && line <= c.Last })
-			if i < 0 || slices.ContainsFunc(f.after.suite.Cases, func(c *lang.Case) bool { return c.Line <= line && line <= c.Last && len(c.Assertions) > 0 }) {
+			i := slices.IndexFunc(f.after.suite.Cases, func(c *lang.Case) bool { return c.First <= line && line <= c.Last })
+			if i < 0 || slices.ContainsFunc(f.after.suite.Cases, func(c *lang.Case) bool { return c.First <= line && line <= c.Last && len(c.Assertions) > 0 }) {
 				return true
 			}
 		}

@@ -26,9 +26,7 @@ func pairCases(files []*file) *pairing {
 		if !f.isGone() {
 			p.next[f.before.suite.Rest] = f.after.suite.Rest
 		}
-		if f.holdsTests() {
-			old, unclaimed = append(old, f.before.suite.Cases...), append(unclaimed, f.after.suite.Cases...)
-		}
+		old, unclaimed = append(old, f.before.suite.Cases...), append(unclaimed, f.after.suite.Cases...)
 	}
 	for _, key := range []func(*lang.Case) string{
 		func(c *lang.Case) string { return p.home[c].Path + "\x00" + c.Name + "\x00" + c.Shape },
@@ -40,7 +38,7 @@ func pairCases(files []*file) *pairing {
 		old, unclaimed = p.pairBy(key, old, unclaimed)
 	}
 	for _, c := range old { // renamed and extended at once
-		if i := slices.IndexFunc(unclaimed, func(n *lang.Case) bool { return len(c.Terms) > 0 && bagOf(n.Terms).holds(c.Terms) }); i >= 0 {
+		if i := slices.IndexFunc(unclaimed, func(n *lang.Case) bool { return p.canCarry(n, c) && len(c.Terms) > 0 && bagOf(n.Terms).holds(c.Terms) }); i >= 0 {
 			p.next[c], unclaimed = unclaimed[i], slices.Delete(unclaimed, i, i+1)
 		}
 	}
@@ -57,13 +55,18 @@ func (p *pairing) pairBy(key func(*lang.Case) string, old, unclaimed []*lang.Cas
 		byKey[key(c)] = append(byKey[key(c)], c)
 	}
 	for _, c := range old {
-		if k := key(c); len(byKey[k]) > 0 {
+		if k := key(c); len(byKey[k]) > 0 && p.canCarry(byKey[k][0], c) {
 			p.next[c], claimed[byKey[k][0]], byKey[k] = byKey[k][0], true, byKey[k][1:]
 		} else {
 			oldLeft = append(oldLeft, c)
 		}
 	}
 	return oldLeft, slices.DeleteFunc(unclaimed, func(c *lang.Case) bool { return claimed[c] })
+}
+
+// canCarry refuses a move from a file that runners pick up to one that they do not.
+func (p *pairing) canCarry(next, old *lang.Case) bool {
+	return p.home[next].holdsTests() || !p.home[old].holdsTests()
 }
 
 // destinations lists the new files that old tests were moved to.

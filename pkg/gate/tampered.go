@@ -20,6 +20,9 @@ func (tampering) inspect(ctx context.Context, r *review) error {
 	}
 	for _, f := range r.where(func(f *file) bool { return f.Old != f.New }) {
 		detail, first := r.tampered(f, reach)
+		if reach.scripts[f.Path] && f.class == lang.Source && isRunnerName(f.Path) {
+			f.class = lang.Tooling // so that no proof is asked of it
+		}
 		if detail == "" {
 			continue
 		}
@@ -58,10 +61,19 @@ func (r *review) tampered(f *file, reach *reach) (detail string, first bool) {
 }
 
 // isTestScript reports whether a file that the command names is itself a test, which other checks watch over.
+// A plain script counts as one only while it keeps all its checks.
 func (f *file) isTestScript() bool {
 	suite := f.before.suite
-	return f.class == lang.Test && (len(suite.Cases) > 0 || slices.ContainsFunc(suite.Rest.Assertions, func(a lang.Assertion) bool { return a.Strength == lang.Exact }) &&
-		!mentions(strings.ToLower(lang.Stem(f.Path)), "run", "all"))
+	switch {
+	case f.class != lang.Test || len(suite.Cases) > 0:
+		return f.class == lang.Test
+	case mentions(strings.ToLower(lang.Stem(f.Path)), "run", "all") || len(f.after.suite.Exclusive) > len(suite.Exclusive):
+		return false
+	case !f.language.Understood():
+		return f.Deleted == 0
+	}
+	compares := slices.ContainsFunc(suite.Rest.Assertions, func(a lang.Assertion) bool { return a.Strength == lang.Exact })
+	return compares && len(pairCases([]*file{f}).losses(false)) == 0
 }
 
 func (r *review) tamperedPackage(f *file, reach *reach) (detail string, first bool) {
@@ -112,7 +124,7 @@ func registers(before, after string, added []string) bool {
 	old, now := words(before), words(after)
 	kept := 0
 	var inserted []string
-	for i, from := range append(align(old, now), len(old)) {
+	for i, from := range append(lang.Align(old, now), len(old)) {
 		if from < 0 {
 			inserted = append(inserted, now[i])
 			continue

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pawl/pkg/git"
+	"pawl/pkg/lang"
 )
 
 // Tidy undoes an agent's line-ending flips, and returns the same commit if there are none.
@@ -61,7 +62,7 @@ func restoreEndings(before, after string) (text string, flipped bool) {
 	bodies, endings := splitEndings(after)
 	var out strings.Builder
 	kept := 0
-	for i, from := range align(oldBodies, bodies) {
+	for i, from := range lang.Align(oldBodies, bodies) {
 		ending := usual
 		switch {
 		case endings[i] == "":

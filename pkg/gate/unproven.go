@@ -21,7 +21,15 @@ type proof struct {
 	old result
 }
 
-const addTests = "Add a test that calls the changed code and compares its result with an exact value."
+const (
+	addTests        = "Add a test that calls the changed code and compares its result with an exact value."
+	passOnOldSource = "The tests also pass without the change to the source, so they do not show that it works."
+)
+
+// KeepsBehaviour reports whether a change was refused because its tests pass on the old source too, as a refactor's would.
+func KeepsBehaviour(evidence task.Evidence) bool {
+	return slices.ContainsFunc(evidence.Findings, func(f task.Finding) bool { return f.Detail == passOnOldSource })
+}
 
 func (unproven) inspect(ctx context.Context, r *review) error {
 	p := &proof{review: r, sources: r.where((*file).changesProgram), claim: r.claim(), old: result{failure: lang.Missing}}
@@ -117,7 +125,7 @@ func (p *proof) runOldSource(ctx context.Context) (failed bool, err error) {
 	case p.old.passed && inSource:
 		p.old = result{failure: lang.Missing}
 	case p.old.passed:
-		p.refuse(p.sources[0], "The tests also pass without the change to the source, so they do not show that it works.")
+		p.refuse(p.sources[0], passOnOldSource)
 		return false, nil
 	case p.old.noticed() || p.old.crashed():
 		p.prove("The tests fail on the old source.")

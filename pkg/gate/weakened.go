@@ -87,7 +87,7 @@ func (f *file) onlyAddsTests(pairs *pairing) bool {
 		return false
 	}
 	rest, oldRest := f.after.suite.Rest, f.before.suite.Rest
-	return (slices.Equal(rest.Code, oldRest.Code) && slices.Equal(f.before.tests.Imported(), f.after.tests.Imported()) || len(oldRest.Code) == 0 && len(f.before.suite.Cases) == 0) &&
+	return (slices.Equal(rest.Code, oldRest.Code) && slices.Equal(f.before.tests.Imported(), f.after.tests.Imported()) || f.class == lang.Source && f.before.testText == nil) &&
 		!slices.ContainsFunc(f.before.suite.Cases, func(c *lang.Case) bool { return pairs.next[c] == nil || !slices.Equal(c.Code, pairs.next[c].Code) })
 }
 

@@ -62,6 +62,9 @@ func (f *File) breakFunctions() []byte {
 		} else {
 			out.WriteString(f.failingStatement())
 		}
+		if f.Language == Go && f.at(fn.open+1).line == open.line {
+			out.WriteString("\n")
+		}
 	}
 	return slices.Concat([]byte(out.String()), []byte(f.src[done:]))
 }

@@ -17,8 +17,9 @@ type Suite struct {
 
 // Case is one test.
 type Case struct {
-	Name       string
-	Line, Last int
+	Name string
+	// Line holds its name; First and Last include its decorators.
+	Line, First, Last int
 	// Start and End are its bytes; Body is the byte after the bracket or colon that opens its body.
 	Start, End, Body int
 	Assertions       []Assertion
@@ -27,6 +28,8 @@ type Case struct {
 	Skips int
 	// Inherits is set for a Python test whose class has a base.
 	Inherits bool
+	// Called is set where no runner finds tests, and other code in the file names this one.
+	Called bool
 	// MustAssert is unset for examples and fuzz targets, which are of use without an assertion.
 	MustAssert bool
 	// Code is its tokens in order, without its name, nested tests and imports.
@@ -75,8 +78,13 @@ func (f *File) Suite() *Suite {
 		c.Rows = append(c.Rows, row)
 	}
 	f.findSkips(s, caseOf)
+	var names map[string]int
+	if oneOf(f.Language, C, Shell, Java, CSharp) {
+		names = f.Names()
+	}
 	for _, c := range s.All() {
 		f.describe(c)
+		c.Called = names[c.Name] > 1
 	}
 	if f.Language == Python {
 		s.Cases = withoutShadowed(s.Cases)
@@ -129,7 +137,7 @@ func (f *File) findCases() []*Case {
 	var cases []*Case
 	add := func(name string, nameAt, open int, s span) *Case {
 		first, last := f.tokens[s.from], f.tokens[s.to-1]
-		c := &Case{Name: name, Line: f.tokens[nameAt].line, Last: last.last, Start: first.start, End: last.end, Body: f.at(open).end, span: s, nameAt: nameAt}
+		c := &Case{Name: name, Line: f.tokens[nameAt].line, First: first.line, Last: last.last, Start: first.start, End: last.end, Body: f.at(open).end, span: s, nameAt: nameAt}
 		cases = append(cases, c)
 		return c
 	}

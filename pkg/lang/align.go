@@ -1,13 +1,34 @@
-package gate
+package lang
 
 import (
-	"strings"
+	"slices"
 
 	"github.com/sergi/go-diff/diffmatchpatch"
 )
 
-// align gives, for each item of after, the index of the item of before that it repeats, or -1 if it is new.
-func align(before, after []string) []int {
+// AddedTo lists the lines of code that an earlier version lacks, leaving out changes to comments and layout.
+func (f *File) AddedTo(before *File) []int {
+	if before.SameCode(f) {
+		return nil
+	}
+	var numbers []int
+	var code []string
+	for i, line := range f.CodeLines() {
+		if line != "" {
+			numbers, code = append(numbers, i+1), append(code, line)
+		}
+	}
+	var added []int
+	for i, from := range Align(slices.DeleteFunc(before.CodeLines(), func(line string) bool { return line == "" }), code) {
+		if from < 0 {
+			added = append(added, numbers[i])
+		}
+	}
+	return added
+}
+
+// Align gives, for each item of after, the index of the item of before that it repeats, or -1 if it is new.
+func Align(before, after []string) []int {
 	from := make([]int, len(after))
 	for i := range from {
 		from[i] = -1
@@ -51,28 +72,4 @@ func align(before, after []string) []int {
 		}
 	}
 	return from
-}
-
-// lines splits text after each newline.
-func lines(data []byte) []string { return strings.SplitAfter(string(data), "\n") }
-
-// bag is a multiset.
-type bag map[string]int
-
-func bagOf(items []string) bag {
-	b := bag{}
-	for _, item := range items {
-		b[item]++
-	}
-	return b
-}
-
-// holds reports whether every item is in the bag, as often as it occurs.
-func (b bag) holds(items []string) bool {
-	for item, count := range bagOf(items) {
-		if b[item] < count {
-			return false
-		}
-	}
-	return true
 }
