@@ -40,9 +40,24 @@ type Queue struct {
 	Repo   *git.Repo
 	Branch string
 	Verify Verify
+	// Remote, if set, is where the branch is. It is otherwise the repo's own.
+	Remote Remote
 
 	mu   sync.Mutex
 	line []*place
+}
+
+// Remote keeps branches, as a *git.Repo does.
+type Remote interface {
+	Tip(ctx context.Context, branch string) (git.Hash, error)
+	Advance(ctx context.Context, move git.Move) error
+}
+
+func (q *Queue) keeper() Remote {
+	if q.Remote != nil {
+		return q.Remote
+	}
+	return q.Repo
 }
 
 // Change is a candidate that may land.
@@ -102,7 +117,7 @@ func (q *Queue) turn(ctx context.Context, change Change) (git.Hash, error) {
 	if err := change.Intend(p.commit); err != nil {
 		return "", err
 	}
-	if err := q.Repo.Advance(ctx, git.Move{Branch: q.Branch, From: p.parent, To: p.commit, Adopt: change.Adopt}); err != nil {
+	if err := q.keeper().Advance(ctx, git.Move{Branch: q.Branch, From: p.parent, To: p.commit, Adopt: change.Adopt}); err != nil {
 		return "", err
 	}
 	p.landed = true
@@ -115,7 +130,7 @@ func (q *Queue) join(ctx context.Context, p *place, change Change) (err error) {
 	defer q.mu.Unlock()
 	if n := len(q.line); n > 0 {
 		p.ahead, p.parent = q.line[n-1], q.line[n-1].commit
-	} else if p.parent, err = q.Repo.Tip(ctx, q.Branch); err != nil {
+	} else if p.parent, err = q.keeper().Tip(ctx, q.Branch); err != nil {
 		return err
 	}
 	tree, err := q.Repo.Replay(ctx, change.Commit, p.parent)
@@ -153,7 +168,7 @@ func (q *Queue) confirm(ctx context.Context, p *place, failure error) error {
 	if err := p.awaitAhead(ctx); err != nil {
 		return err
 	}
-	if tip, err := q.Repo.Tip(ctx, q.Branch); err == nil && tip != p.parent && !speculative {
+	if tip, err := q.keeper().Tip(ctx, q.Branch); err == nil && tip != p.parent && !speculative {
 		return git.ErrMoved
 	}
 	return failure

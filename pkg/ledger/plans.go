@@ -148,21 +148,26 @@ func (tx *txn) insert(t task.Task) task.ID {
 
 // AddDirect adds a task that belongs to no plan. It is ready, unless it is given as held. Notes start its timeline.
 func (l *Ledger) AddDirect(ctx context.Context, t task.Task, notes ...string) (saved task.Task, err error) {
+	err = l.write(ctx, func(tx *txn) error {
+		saved, err = tx.addDirect(t, notes)
+		return err
+	})
+	return saved, err
+}
+
+func (tx *txn) addDirect(t task.Task, notes []string) (task.Task, error) {
 	if t.Direct = true; t.State != task.Held {
 		t.State = task.Ready
 	}
-	err = l.write(ctx, func(tx *txn) error {
-		saved, err = loadTask(ctx, tx, tx.insert(t))
-		for _, note := range notes {
-			if note != "" {
-				tx.log(saved, task.Event{Kind: task.EventNote, Text: note})
-			}
+	saved, err := loadTask(tx.ctx, tx, tx.insert(t))
+	for _, note := range notes {
+		if note != "" {
+			tx.log(saved, task.Event{Kind: task.EventNote, Text: note})
 		}
-		if saved.State == task.Held {
-			tx.log(saved, task.Event{Kind: task.EventState, Reason: saved.Reason, Text: saved.Detail})
-		}
-		return err
-	})
+	}
+	if saved.State == task.Held {
+		tx.log(saved, task.Event{Kind: task.EventState, Reason: saved.Reason, Text: saved.Detail})
+	}
 	return saved, err
 }
 

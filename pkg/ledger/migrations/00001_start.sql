@@ -125,4 +125,39 @@ CREATE TABLE facts (
     value TEXT NOT NULL
 ) WITHOUT ROWID;
 
+CREATE TABLE pulls (
+    id        INTEGER PRIMARY KEY,
+    stack     TEXT NOT NULL,    -- the milestone, or the direct task, whose commits it takes
+    github    TEXT NOT NULL,    -- owner/name
+    branch    TEXT NOT NULL,
+    base      TEXT NOT NULL,
+    builds_on INTEGER NOT NULL, -- the number of an earlier milestone's, whose commits it holds too
+    state     TEXT NOT NULL,
+    number    INTEGER NOT NULL, -- 0 until it is known to exist
+    url       TEXT NOT NULL
+);
+CREATE INDEX pulls_by_stack ON pulls (stack);
+
+CREATE TABLE receipts (
+    task      INTEGER PRIMARY KEY REFERENCES tasks,
+    pull      INTEGER NOT NULL REFERENCES pulls,
+    commit_id TEXT NOT NULL,
+    pushed    INTEGER NOT NULL -- when it was seen on the branch; 0 while it is only intended
+);
+CREATE INDEX receipts_by_pull ON receipts (pull);
+
+CREATE TABLE issue_tasks (
+    task  INTEGER PRIMARY KEY REFERENCES tasks,
+    issue TEXT NOT NULL COLLATE NOCASE -- owner/name#number
+);
+CREATE INDEX tasks_by_issue ON issue_tasks (issue);
+
+CREATE TABLE credentials (
+    hash    TEXT PRIMARY KEY,
+    kind    TEXT NOT NULL,
+    name    TEXT NOT NULL,
+    created INTEGER NOT NULL,
+    UNIQUE (kind, name)
+) WITHOUT ROWID;
+
 PRAGMA user_version = 1;

@@ -1,0 +1,74 @@
+package ledger
+
+import (
+	"context"
+	"strings"
+
+	"pawl/pkg/task"
+)
+
+// An issue is named as owner/name#number, in any letter case.
+
+const issueKeyPrefix = "issue "
+
+// IssueKey is the key of the idea that an issue is planned as.
+func IssueKey(issue string) string { return issueKeyPrefix + strings.ToLower(issue) }
+
+const (
+	// tasksOfIssue takes the issue and its key.
+	tasksOfIssue = `id IN (SELECT task FROM issue_tasks WHERE issue = ?1 UNION ALL SELECT t.id FROM ideas i JOIN epics e ON e.idea = i.id
+		JOIN milestones m ON m.epic = e.id JOIN tasks t ON t.milestone = m.id WHERE i.key = ?2)`
+	// stillCounts holds for work that is on its way, or that landed and was not taken back.
+	stillCounts = `state NOT IN ('parked', 'blocked', 'dropped', 'cancelled') AND NOT undone
+		AND NOT (state = 'committed' AND EXISTS (SELECT 1 FROM receipts JOIN pulls ON pulls.id = pull WHERE task = tasks.id AND pulls.state = 'closed'))`
+)
+
+// IssueTaken reports whether an issue was ever planned or made a task.
+func (l *Ledger) IssueTaken(ctx context.Context, issue string) (bool, error) {
+	return one[bool](ctx, l.db, "SELECT 1 FROM issue_tasks WHERE issue = ? UNION ALL SELECT 1 FROM ideas WHERE key = ? LIMIT 1", issue, IssueKey(issue))
+}
+
+// IssueTask returns the first of an issue's tasks that is alive or has landed. Its ID is zero if there is none.
+func (l *Ledger) IssueTask(ctx context.Context, issue string) (task.Task, error) {
+	return issueTask(ctx, l.db, issue)
+}
+
+func issueTask(ctx context.Context, q querier, issue string) (task.Task, error) {
+	return first(ctx, q, taskFields, "SELECT "+taskColumns+" FROM tasks WHERE "+tasksOfIssue+" AND "+stillCounts+" ORDER BY id LIMIT 1", issue, IssueKey(issue))
+}
+
+// AddIssueTask is AddDirect for an issue, but returns its IssueTask instead if it has one.
+// The new task replaces any direct one that parked, so that retrying all that is parked cannot do the issue twice.
+func (l *Ledger) AddIssueTask(ctx context.Context, issue string, t task.Task, notes ...string) (saved task.Task, added bool, err error) {
+	err = l.write(ctx, func(tx *txn) error {
+		if saved, err = issueTask(ctx, tx, issue); err != nil || saved.ID != 0 {
+			return err
+		}
+		if saved, err = tx.addDirect(t, notes); err != nil {
+			return err
+		}
+		added = true
+		parked, err := all(ctx, tx, whole[task.ID], "SELECT id FROM tasks JOIN issue_tasks ON task = id WHERE issue = ? AND state = 'parked'", issue)
+		for i := 0; i < len(parked) && err == nil; i++ {
+			_, err = tx.update(parked[i], func(e *Edit) error {
+				e.Move(task.Dropped, task.Duplicate, "replaced by "+saved.ID.String()+" when the issue was asked for again")
+				return nil
+			})
+		}
+		tx.exec("INSERT INTO issue_tasks (task, issue) VALUES (?, ?)", saved.ID, issue)
+		return err
+	})
+	return saved, added, err
+}
+
+// IssueOf returns the issue that a task was made or planned from, or "".
+func (l *Ledger) IssueOf(ctx context.Context, t task.Task) (string, error) {
+	if t.Direct {
+		return one[string](ctx, l.db, "SELECT issue FROM issue_tasks WHERE task = ?", t.ID)
+	}
+	key, err := one[string](ctx, l.db, "SELECT i.key FROM milestones m JOIN epics e ON e.id = m.epic JOIN ideas i ON i.id = e.idea WHERE m.id = ?", t.Milestone)
+	if issue, ok := strings.CutPrefix(key, issueKeyPrefix); ok {
+		return issue, err
+	}
+	return "", err
+}
