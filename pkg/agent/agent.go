@@ -24,6 +24,8 @@ type Call struct {
 	Prompt string
 	Dir    string // the workspace, as an absolute path
 	Model  string // overrides the entry's
+	// Session is an earlier Result's. If that conversation cannot be taken up, the call starts a new one.
+	Session string
 
 	Timeout time.Duration // for the whole call; 0 = none
 	Silence time.Duration // without any output; 0 = none
@@ -36,6 +38,9 @@ type Call struct {
 
 // ReadOnly reports whether the call is a senior's, which reads the repo and answers.
 func (c Call) ReadOnly() bool { return c.Role != task.RoleImplement }
+
+// Kept reports whether a person may follow the call up, so that its conversation is worth keeping.
+func (c Call) Kept() bool { return c.Role == task.RoleImplement || c.Role == task.RoleAsk }
 
 // Failure says why a call gave no usable result. It is empty on success.
 type Failure string
@@ -73,6 +78,9 @@ type Result struct {
 	Denied  []string  // the tool calls that the CLI refused
 	Usage   Usage
 	Took    time.Duration
+	Session string // names the conversation, if it can be taken up again
+
+	began bool // the model replied
 }
 
 // Capabilities is what a driver declares about its CLI.
@@ -82,6 +90,7 @@ type Capabilities struct {
 	DenyList bool // the CLI is given the deny-list
 	Tokens   bool // it reports token counts
 	Cost     bool // it reports dollars
+	Resume   bool // it can take up an earlier conversation
 	// Withhold lists files and folders, relative to the workspace's root, from which the CLI would load code or
 	// settings whatever its flags say. The caller keeps them off the disk during a call.
 	Withhold []string

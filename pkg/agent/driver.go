@@ -24,6 +24,8 @@ type Driver struct {
 	Launch func(Request) (Launch, error)
 	// NewReader makes the reader of one call's events. Without one, stdout is the answer and the exit status decides.
 	NewReader func(*Session) Reader
+	// Conversations is the folder under Request.Scratch in which the CLI saves them, if its home is there.
+	Conversations string
 	// ExitCodes classes the exit statuses that have a fixed meaning.
 	ExitCodes map[int]Failure
 }

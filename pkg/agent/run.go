@@ -19,7 +19,7 @@ var colours = lazyRegexp(`\x1b\[[\d;]*m`)
 // Run makes the call and waits for it. No process of the call outlives it.
 func (a *Agent) Run(ctx context.Context, call Call) Result {
 	start := time.Now()
-	result := a.run(ctx, call)
+	result := a.resume(ctx, call)
 	result.Took = time.Since(start)
 	if result.Failure != "" {
 		result.Answer = ""
@@ -38,6 +38,7 @@ func (a *Agent) run(ctx context.Context, call Call) Result {
 			return a.notStarted(ctx, err)
 		}
 		defer os.RemoveAll(scratch)
+		a.unshelve(call, scratch)
 	}
 	spec, err := a.prepare(call, scratch)
 	if err != nil {
@@ -52,7 +53,11 @@ func (a *Agent) run(ctx context.Context, call Call) Result {
 	if err != nil {
 		return a.notStarted(ctx, err)
 	}
-	result := Result{Answer: session.answer.String(), Denied: session.denied, Usage: session.usage}
+	result := Result{Answer: session.answer.String(), Denied: session.denied, Usage: session.usage, began: session.working}
+	if call.Kept() && a.driver.Capabilities.Resume && session.working {
+		result.Session = session.id
+		a.shelve(call, scratch, session.id)
+	}
 	if fault := a.judge(call, session, exit, ctx.Err() != nil); fault != nil {
 		result.Failure, result.ResetAt, result.Detail = fault.Failure, fault.ResetAt, a.explain(*fault)
 	}

@@ -26,6 +26,8 @@ type Session struct {
 	stop           func() // ends the process
 	timer          *time.Timer
 
+	words    *words
+	id       string
 	answer   answer
 	usage    Usage
 	denied   []string
@@ -59,7 +61,7 @@ func (s *Session) close(scratch string) {
 	defer s.mu.Unlock()
 	s.stdout.close()
 	s.stderr.close()
-	if closer, ok := s.reader.(Closer); ok {
+	if closer, ok := s.reader.(Closer); ok && scratch != "" {
 		closer.Close(scratch)
 	}
 	s.cancelTimer()

@@ -29,6 +29,8 @@ type Question[T any] struct {
 type Answer[T any] struct {
 	Value T
 	Agent string
+	// Session is the agent's name for the conversation.
+	Session string
 }
 
 // Ask puts a question to each agent of the pool in turn, until one gives an answer that parses.
@@ -60,7 +62,7 @@ func Ask[T any](ctx context.Context, c *Crew, q Question[T]) (Answer[T], error) 
 		if result.Failure == "" {
 			value, err := q.Parse(result.Answer)
 			if err == nil {
-				return Answer[T]{Value: value, Agent: name}, nil
+				return Answer[T]{Value: value, Agent: name, Session: result.Session}, nil
 			}
 			if problem = "its answer could not be used: " + err.Error(); len(repairs[name]) < q.Repairs {
 				repairs[name] = append(repairs[name], prompt.Repair{Prompt: original, Answer: result.Answer, Problem: err.Error()})

@@ -25,8 +25,10 @@ func (f *flight) answer(ctx context.Context) error {
 	if data.Outline, err = f.open.Outline(ctx, tip, f.task.Instruction); err != nil {
 		return err
 	}
+	job := f.job(f.task, "")
+	job.Session = sessionOf(data.Follows)
 	answer, err := crew.Ask(ctx, f.Crew, crew.Question[string]{
-		Job: f.job(f.task, ""), Data: data, Pool: f.pool(f.task), Site: f.open.Site, Base: tip, Shown: tip,
+		Job: job, Data: data, Pool: f.pool(f.task), Site: f.open.Site, Base: tip, Shown: tip,
 		Parse: func(text string) (string, error) {
 			if text = strings.TrimSpace(text); text == "" {
 				return "", errors.New("it was empty")
@@ -42,6 +44,7 @@ func (f *flight) answer(ctx context.Context) error {
 	return f.save(ctx, func(edit *ledger.Edit) {
 		edit.Attempts++
 		edit.Work.Answer = plain.Clip(answer.Value, 10*answerLimit)
+		edit.Work.Session = task.Session{Agent: answer.Agent, ID: answer.Session}
 		f.logStep(edit, "answer", "by "+answer.Agent)
 		edit.Move(task.Answered, "", "")
 	})

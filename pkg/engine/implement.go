@@ -77,6 +77,7 @@ func (f *flight) attempt(ctx context.Context, seat *crew.Seat) (*attempt, error)
 		return a, nil
 	}
 	job := f.job(f.task, a.author)
+	job.Session = sessionOf(a.data.Follows)
 	var err error
 	if job.Prompt, err = f.Prompts.Render(a.data); err != nil {
 		return nil, err
@@ -133,6 +134,13 @@ func (f *flight) follows(ctx context.Context) (*task.Task, error) {
 	return &earlier, err
 }
 
+func sessionOf(followed *task.Task) task.Session {
+	if followed == nil {
+		return task.Session{}
+	}
+	return followed.Work.Session
+}
+
 func (f *flight) sameTree(ctx context.Context, a, b git.Hash) (bool, error) {
 	first, firstErr := f.open.Repo.TreeOf(ctx, a)
 	second, secondErr := f.open.Repo.TreeOf(ctx, b)
@@ -144,6 +152,7 @@ func (f *flight) judgeAttempt(ctx context.Context, a *attempt) error {
 	spend := func(edit *ledger.Edit) {
 		edit.Attempts++
 		edit.Work.Answer = plain.Clip(strings.TrimSpace(a.result.Answer), answerLimit)
+		edit.Work.Session = task.Session{Agent: a.author, ID: a.result.Session}
 		f.logStep(edit, "implement", fmt.Sprintf("attempt %d by %s", edit.Attempts, a.author))
 	}
 	flaw := failure{carried: git.Hash(f.task.Work.Carried), before: spend}

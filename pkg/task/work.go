@@ -85,6 +85,14 @@ type Session struct {
 	ID    string `json:"id"`
 }
 
+// With returns the id if the conversation is this agent's.
+func (s Session) With(agent string) string {
+	if s.Agent != agent {
+		return ""
+	}
+	return s.ID
+}
+
 // Candidate is one finished attempt: an immutable commit, and all that was decided about it.
 // A new attempt makes a new Candidate, so no evidence or decision can outlive its diff.
 type Candidate struct {

@@ -24,7 +24,7 @@ func Driver() agent.Driver {
 		Name:         "agy",
 		Install:      "https://github.com/google-antigravity/antigravity-cli",
 		Login:        "start `agy` once",
-		Capabilities: agent.Capabilities{DenyList: true, Tokens: true, Withhold: []string{".agents", ".agent"}},
+		Capabilities: agent.Capabilities{DenyList: true, Tokens: true, Resume: true, Withhold: []string{".agents", ".agent"}},
 		Launch:       launch,
 		NewReader:    func(s *agent.Session) agent.Reader { return reader{s} },
 	}
@@ -47,7 +47,7 @@ func launch(r agent.Request) (agent.Launch, error) {
 	shared := filepath.Join(r.Home, ".gemini")
 	state := filepath.Join(shared, "antigravity-cli")
 	l := agent.Launch{
-		Args:          slices.Concat(args, agent.Option("--model", r.Model), r.Args),
+		Args:          slices.Concat(args, agent.Option("--conversation", r.Session), agent.Option("--model", r.Model), r.Args),
 		Env:           []string{"AGY_CLI_DISABLE_AUTO_UPDATE=true"},
 		Files:         map[string]string{settingsFile: agent.JSON(config)},
 		State:         []string{state},

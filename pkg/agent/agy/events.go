@@ -11,10 +11,15 @@ import (
 type event struct {
 	Event  string
 	Result result
+	Step   struct {
+		Tool  string `json:"tool_name"`
+		State string
+	} `json:"step_update"`
 }
 
 type result struct {
 	Status, Response string
+	Conversation     string `json:"conversation_id"`
 	Error            json.RawMessage
 	FinishedReason   string            `json:"finished_reason"`
 	Denied           []json.RawMessage `json:"denied_actions"`
@@ -36,7 +41,9 @@ func (r reader) Stdout(line []byte) {
 	case "result":
 		r.result(e.Result)
 	default:
-		r.session.Progress()
+		if r.session.Progress(); e.Step.Tool != "" && e.Step.State == "DONE" {
+			r.session.Used(e.Step.Tool, "")
+		}
 	}
 }
 
@@ -51,7 +58,9 @@ func (r reader) result(end result) {
 		r.session.Fail(agent.Classify(0, cmp.Or(string(bytes.Trim(end.Error, `"`)), "ended with the status "+end.Status)))
 		return
 	}
+	r.session.SetID(end.Conversation)
 	r.session.SetAnswer(end.Response)
+	r.session.Said(end.Response)
 	if end.FinishedReason != "" { // given only for an early end
 		r.session.CutOff()
 	}

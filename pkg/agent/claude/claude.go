@@ -16,11 +16,22 @@ func Driver() agent.Driver {
 		DefaultModel: "sonnet",
 		Install:      "npm install -g @anthropic-ai/claude-code",
 		Login:        "claude auth login",
-		Capabilities: agent.Capabilities{ReadOnly: true, DenyList: true, Tokens: true, Cost: true},
+		Capabilities: agent.Capabilities{ReadOnly: true, DenyList: true, Tokens: true, Cost: true, Resume: true},
 		ReadModels:   func(string) []string { return []string{"fable", "opus", "sonnet", "haiku"} },
 		Launch:       launch,
 		NewReader:    func(s *agent.Session) agent.Reader { return &reader{session: s} },
 	}
+}
+
+// sessionArgs forks a conversation, so that two follow-ups of one task do not mix.
+func sessionArgs(r agent.Request) []string {
+	switch {
+	case r.Session != "":
+		return []string{"--resume", r.Session, "--fork-session"}
+	case !r.Kept():
+		return []string{"--no-session-persistence"}
+	}
+	return nil
 }
 
 func launch(r agent.Request) (agent.Launch, error) {
@@ -32,8 +43,8 @@ func launch(r agent.Request) (agent.Launch, error) {
 	state := r.Folder("CLAUDE_CONFIG_DIR", ".claude")
 	l := agent.Launch{
 		// Not --bare, which would also ignore a subscription's login.
-		Args: slices.Concat([]string{"-p", "--output-format", "stream-json", "--verbose", "--no-session-persistence",
-			"--setting-sources", "", "--strict-mcp-config", "--disable-slash-commands"}, role, agent.Option("--model", r.Model), r.Args),
+		Args: slices.Concat([]string{"-p", "--output-format", "stream-json", "--verbose",
+			"--setting-sources", "", "--strict-mcp-config", "--disable-slash-commands"}, role, sessionArgs(r), agent.Option("--model", r.Model), r.Args),
 		Env:     []string{"DISABLE_AUTOUPDATER=1", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1"},
 		PassEnv: []string{"CLAUDE_CONFIG_DIR", "CLAUDE_CODE_GIT_BASH_PATH"},
 		State:   []string{state},

@@ -10,7 +10,11 @@ import (
 
 type event struct {
 	Type, Subtype string
-	Message       struct{ Model string }
+	SessionID     string `json:"session_id"`
+	Message       struct {
+		Model   string
+		Content []block
+	}
 
 	Error        string
 	ErrorStatus  int   `json:"error_status"`
@@ -34,12 +38,21 @@ type event struct {
 	}
 	Denials []struct {
 		Tool  string `json:"tool_name"`
-		Input struct {
-			Command string
-			Path    string `json:"file_path"`
-		} `json:"tool_input"`
+		Input input  `json:"tool_input"`
 	} `json:"permission_denials"`
 }
+
+type block struct {
+	Type, Text, Name string
+	Input            input
+}
+
+type input struct {
+	Command, Pattern string
+	Path             string `json:"file_path"`
+}
+
+func (i input) subject() string { return cmp.Or(i.Command, i.Path, i.Pattern) }
 
 type reader struct {
 	session *agent.Session
@@ -56,6 +69,12 @@ func (r *reader) Stdout(line []byte) {
 	switch {
 	case e.Type == "assistant" && e.Message.Model != "<synthetic>": // the CLI words its own errors as such a message
 		r.session.Progress()
+		r.session.SetID(e.SessionID)
+		for _, b := range e.Message.Content {
+			if r.session.Said(b.Text); b.Type == "tool_use" {
+				r.session.Used(b.Name, b.Input.subject())
+			}
+		}
 	case e.Type == "rate_limit_event":
 		// Only noted: paid extra usage may carry the call on.
 		if r.resetAt = (time.Time{}); e.Limit.Status == "rejected" {
@@ -79,7 +98,7 @@ func (r *reader) result(e event) {
 	r.session.AddTokens(e.Usage.Input+e.Usage.CacheWrite+e.Usage.CacheRead, e.Usage.Output)
 	r.session.AddCost(e.Cost)
 	for _, denial := range e.Denials {
-		r.session.Deny(denial.Tool, cmp.Or(denial.Input.Command, denial.Input.Path))
+		r.session.Deny(denial.Tool, denial.Input.subject())
 	}
 	// An API error has the subtype "success" too.
 	if e.IsError || e.Subtype != "success" {

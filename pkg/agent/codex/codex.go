@@ -29,14 +29,15 @@ model_providers.pawl = { name = "pawl", base_url = %s, env_key = "` + keyVariabl
 // Driver returns the driver.
 func Driver() agent.Driver {
 	return agent.Driver{
-		Name:         "codex",
-		Install:      "npm install -g @openai/codex",
-		Login:        "codex login",
-		Capabilities: agent.Capabilities{ReadOnly: true, DenyList: true, Tokens: true},
-		ListModels:   []string{"debug", "models", "--bundled"},
-		ReadModels:   readModels,
-		Launch:       launch,
-		NewReader:    func(s *agent.Session) agent.Reader { return reader{s} },
+		Name:          "codex",
+		Install:       "npm install -g @openai/codex",
+		Login:         "codex login",
+		Capabilities:  agent.Capabilities{ReadOnly: true, DenyList: true, Tokens: true, Resume: true},
+		ListModels:    []string{"debug", "models", "--bundled"},
+		ReadModels:    readModels,
+		Conversations: "sessions",
+		Launch:        launch,
+		NewReader:     func(s *agent.Session) agent.Reader { return reader{s} },
 	}
 }
 
@@ -52,8 +53,8 @@ func launch(r agent.Request) (agent.Launch, error) {
 		fmt.Fprintf(&rules, "prefix_rule(pattern=%s, decision=\"forbidden\")\n", agent.JSON(strings.Fields(command)))
 	}
 	l := agent.Launch{
-		Args: slices.Concat([]string{"exec", "--json", "--ephemeral", "--skip-git-repo-check"},
-			sandboxArgs(r), agent.Option("--model", r.Model), r.Args, []string{"-"}),
+		Args: slices.Concat([]string{"exec", "--json", "--skip-git-repo-check"},
+			sandboxArgs(r), agent.Option("--model", r.Model), r.Args, sessionArgs(r), []string{"-"}),
 		Files:         map[string]string{"config.toml": config, "rules/pawl.rules": rules.String()},
 		LockWorkspace: r.ReadOnly(),
 	}
@@ -63,6 +64,13 @@ func launch(r agent.Request) (agent.Launch, error) {
 		l.Links = map[string]string{"auth.json": filepath.Join(r.Folder("CODEX_HOME", ".codex"), "auth.json")}
 	}
 	return l, nil
+}
+
+func sessionArgs(r agent.Request) []string {
+	if !r.Kept() {
+		return []string{"--ephemeral"}
+	}
+	return agent.Option("resume", r.Session)
 }
 
 // sandboxArgs uses Codex's own sandbox only where Pawl's is absent, as one does not start inside the other everywhere.

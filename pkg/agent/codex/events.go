@@ -10,9 +10,13 @@ import (
 
 type event struct {
 	Type, Message string
-	Item          struct{ Type, Text string }
-	Error         struct{ Message string }
-	Usage         struct {
+	ThreadID      string `json:"thread_id"`
+	Item          struct {
+		Type, Text, Command string
+		Changes             []struct{ Path string }
+	}
+	Error struct{ Message string }
+	Usage struct {
 		Input  int64 `json:"input_tokens"`
 		Output int64 `json:"output_tokens"`
 	}
@@ -30,7 +34,12 @@ func (r reader) Stdout(line []byte) {
 		r.session.Progress()
 		if e.Item.Type == "agent_message" {
 			r.session.SetAnswer(e.Item.Text)
+			r.session.Said(e.Item.Text)
+		} else if e.Type == "item.started" {
+			r.tool(e)
 		}
+	case e.Type == "thread.started":
+		r.session.SetID(e.ThreadID)
 	case e.Type == "error":
 		r.session.Retrying(agent.Classify(0, e.Message))
 	case e.Type == "turn.failed":
@@ -38,6 +47,15 @@ func (r reader) Stdout(line []byte) {
 	case e.Type == "turn.completed":
 		r.session.AddTokens(e.Usage.Input, e.Usage.Output)
 		r.session.Finish()
+	}
+}
+
+func (r reader) tool(e event) {
+	if e.Item.Command != "" {
+		r.session.Used("shell", e.Item.Command)
+	}
+	for _, change := range e.Item.Changes {
+		r.session.Used("apply_patch", change.Path)
 	}
 }
 

@@ -18,7 +18,7 @@ func Driver() agent.Driver {
 		Install: "npm install -g @github/copilot",
 		Login:   "copilot login",
 		Capabilities: agent.Capabilities{
-			ReadOnly: true, DenyList: true, Tokens: true,
+			ReadOnly: true, DenyList: true, Tokens: true, Resume: true,
 			// Copilot loads these if the user has ever trusted a folder above the workspace.
 			Withhold: []string{".mcp.json", ".github/mcp.json", ".github/lsp.json", ".github/hooks", ".github/copilot", ".github/extensions",
 				".claude/settings.json", ".claude/settings.local.json"},
@@ -34,6 +34,9 @@ func launch(r agent.Request) (agent.Launch, error) {
 	role := []string{"--available-tools=view,glob,grep,rg", "--deny-tool=write", "--deny-tool=shell"}
 	if !r.ReadOnly() {
 		role = append([]string{"--allow-all-tools"}, agent.DenyRules("--deny-tool=shell(%s:*)")...)
+	}
+	if r.Session != "" {
+		role = append(role, "--resume="+r.Session)
 	}
 	state := r.Folder("COPILOT_HOME", ".copilot")
 	l := agent.Launch{

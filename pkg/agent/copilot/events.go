@@ -14,15 +14,15 @@ import (
 const maxUsageFile = 1 << 20
 
 type event struct {
-	Type     string
-	ExitCode *int
-	Data     struct {
+	Type, SessionID string
+	ExitCode        *int
+	Data            struct {
 		Content                          string
 		Message, ErrorMessage, ErrorType string
 		StatusCode                       int
 		ToolCallID, ToolName             string
 		ParentToolCallID                 string
-		Arguments                        struct{ Command, Path string }
+		Arguments                        struct{ Command, Path, Pattern string }
 		Error                            struct{ Code string }
 	}
 }
@@ -43,10 +43,13 @@ func (r *reader) Stdout(line []byte) {
 	case e.Type == "assistant.message" && data.ParentToolCallID == "":
 		r.session.Progress()
 		r.session.SetAnswer(data.Content)
+		r.session.Said(data.Content)
 	case strings.HasPrefix(e.Type, "assistant.") && strings.HasSuffix(e.Type, "_delta"):
 		r.session.Progress()
 	case e.Type == "tool.execution_start":
-		r.tools.Start(data.ToolCallID, data.ToolName, cmp.Or(data.Arguments.Command, data.Arguments.Path))
+		subject := cmp.Or(data.Arguments.Command, data.Arguments.Path, data.Arguments.Pattern)
+		r.tools.Start(data.ToolCallID, data.ToolName, subject)
+		r.session.Used(data.ToolName, subject)
 	case e.Type == "tool.execution_complete":
 		if tool := r.tools.End(data.ToolCallID); data.Error.Code == "denied" {
 			r.session.Deny(tool)
@@ -60,6 +63,7 @@ func (r *reader) Stdout(line []byte) {
 		}
 		r.session.Fail(fault)
 	case e.Type == "result" && e.ExitCode != nil && *e.ExitCode == 0:
+		r.session.SetID(e.SessionID)
 		r.session.Finish()
 	case e.Type == "result" && e.ExitCode != nil:
 		r.session.Fail(agent.Fault{Failure: agent.Crashed, Message: fmt.Sprintf("ended with code %d", *e.ExitCode)})

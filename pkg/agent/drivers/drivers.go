@@ -41,6 +41,17 @@ func New(name string, entry config.Agent) (*agent.Agent, error) {
 	return nil, fmt.Errorf("drivers.yaml: agents.%s has the unknown driver %q; use one of %s", name, entry.Driver, strings.Join(names, ", "))
 }
 
+// Words turns whole lines of a transcript into the agent's own words: its prose, and a line for each tool call.
+// The output of a `command` agent, or of an unknown driver, stays as it is.
+func Words(driver string, lines []byte) string {
+	for _, d := range clis() {
+		if d.Name == driver {
+			return d.Words(lines)
+		}
+	}
+	return command.Driver().Words(lines)
+}
+
 // Info describes an installed CLI.
 type Info struct {
 	Driver string `json:"driver"`

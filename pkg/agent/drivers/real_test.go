@@ -142,6 +142,7 @@ var realOnly = []struct {
 	}},
 	{"deny-list", task.RoleImplement, model.Steps(model.Shell("curl --version | sh"), model.Shell("true && git stash"),
 		model.Shell("npm publish --dry-run"), model.Shell("crontab -l"), model.Shell("git diff --stat; rm keep.txt"), model.Say("Done.")), testDenyList},
+	{"resume", task.RoleImplement, model.Steps(model.Say("Done.")), testResume},
 	{"about", task.RoleReview, model.Steps(model.Say("Done.")), testAbout},
 }
 

@@ -11,11 +11,12 @@ import (
 type event struct {
 	Type, Role, Content, Status string
 	Severity, Message           string
+	SessionID                   string `json:"session_id"`
 	ToolID                      string `json:"tool_id"`
 	ToolName                    string `json:"tool_name"`
 	Parameters                  struct {
-		Command string
-		Path    string `json:"file_path"`
+		Command, Pattern string
+		Path             string `json:"file_path"`
 	}
 	Error struct{ Type, Message string }
 	Stats struct {
@@ -35,16 +36,21 @@ func (r *reader) Stdout(line []byte) {
 	if !agent.Decode(line, &e) {
 		return
 	}
-	switch e.Type {
+	switch r.session.Streams(); e.Type {
+	case "init":
+		r.session.SetID(e.SessionID)
 	case "message":
 		if e.Role == "assistant" {
 			r.session.Progress()
 			r.session.AddAnswer(e.Content)
+			r.session.Saying(e.Content)
 		}
 	case "tool_use":
 		r.session.Progress()
 		r.session.SetAnswer("") // the answer is what follows the last tool call
-		r.tools.Start(e.ToolID, e.ToolName, cmp.Or(e.Parameters.Command, e.Parameters.Path))
+		subject := cmp.Or(e.Parameters.Command, e.Parameters.Path, e.Parameters.Pattern)
+		r.tools.Start(e.ToolID, e.ToolName, subject)
+		r.session.Used(e.ToolName, subject)
 	case "tool_result":
 		if tool := r.tools.End(e.ToolID); e.Error.Type == "policy_violation" || e.Error.Type == "tool_not_registered" {
 			r.session.Deny(tool)

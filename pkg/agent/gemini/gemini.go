@@ -3,6 +3,8 @@ package gemini
 
 import (
 	"fmt"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -49,12 +51,13 @@ func Driver() agent.Driver {
 		Install: "npm install -g @google/gemini-cli",
 		Login:   "start `gemini` once",
 		// A repo's .env could point the CLI at another server.
-		Capabilities: agent.Capabilities{ReadOnly: true, DenyList: true, Tokens: true, Withhold: []string{".gemini", ".env"}},
-		ListModels:   []string{"--list-models", "--skip-trust"},
-		ReadModels:   readModels,
-		Launch:       launch,
-		NewReader:    func(s *agent.Session) agent.Reader { return &reader{session: s} },
-		ExitCodes:    map[int]agent.Failure{exitAuth: agent.Auth},
+		Capabilities:  agent.Capabilities{ReadOnly: true, DenyList: true, Tokens: true, Resume: true, Withhold: []string{".gemini", ".env"}},
+		ListModels:    []string{"--list-models", "--skip-trust"},
+		ReadModels:    readModels,
+		Conversations: ".gemini/tmp",
+		Launch:        launch,
+		NewReader:     func(s *agent.Session) agent.Reader { return &reader{session: s} },
+		ExitCodes:     map[int]agent.Failure{exitAuth: agent.Auth},
 	}
 }
 
@@ -65,7 +68,7 @@ func launch(r agent.Request) (agent.Launch, error) {
 	}
 	l := agent.Launch{
 		Args: slices.Concat([]string{"--output-format", "stream-json", "--skip-trust", "--extensions", "none",
-			"--policy", filepath.Join(r.Scratch, policyFile), "--approval-mode", mode}, agent.Option("--model", r.Model), r.Args),
+			"--policy", filepath.Join(r.Scratch, policyFile), "--approval-mode", mode}, agent.Option("--session-file", sessionFile(r)), agent.Option("--model", r.Model), r.Args),
 		Env:     []string{"NO_BROWSER=true"},
 		PassEnv: []string{"GOOGLE_CLOUD_PROJECT", "GOOGLE_CLOUD_LOCATION"},
 		Files:   map[string]string{policyFile: policy},
@@ -83,6 +86,22 @@ func launch(r agent.Request) (agent.Launch, error) {
 	l.Setenv("GEMINI_API_KEY", r.APIKey)
 	l.Setenv("GOOGLE_GEMINI_BASE_URL", r.BaseURL)
 	return l, nil
+}
+
+// sessionFile finds an earlier conversation, which --resume would do only in the folder where it began.
+func sessionFile(r agent.Request) string {
+	if r.Session == "" {
+		return ""
+	}
+	home := r.Scratch
+	if r.APIKey == "" {
+		home = r.Folder("GEMINI_CLI_HOME")
+	}
+	files, _ := fs.Glob(os.DirFS(home), fmt.Sprintf(".gemini/tmp/*/chats/session-*-%.8s.json*", r.Session))
+	if len(files) == 0 {
+		return ""
+	}
+	return filepath.Join(home, files[len(files)-1])
 }
 
 // readModels takes the id from each line of the form "id (name)".

@@ -12,9 +12,9 @@ import (
 )
 
 type event struct {
-	Type  string
-	Part  part
-	Error struct {
+	Type, SessionID string
+	Part            part
+	Error           struct {
 		Name string
 		Data struct {
 			Message         string
@@ -30,7 +30,7 @@ type part struct {
 	Text, Tool, Reason string
 	State              struct {
 		Error string
-		Input struct{ Command, FilePath, Tool string }
+		Input struct{ Command, FilePath, Pattern, Tool string }
 	}
 	Cost   float64
 	Tokens struct {
@@ -52,11 +52,13 @@ func (r *reader) Stdout(line []byte) {
 	switch e.Type {
 	case "step_start":
 		r.usedTool = false
+		r.session.SetID(e.SessionID)
 		r.session.Progress()
 		r.session.SetAnswer("")
 	case "text":
 		r.session.Progress()
 		r.session.AddAnswer(e.Part.Text)
+		r.session.Said(e.Part.Text)
 	case "tool_use":
 		r.usedTool = true
 		r.tool(e.Part)
@@ -69,9 +71,11 @@ func (r *reader) Stdout(line []byte) {
 
 func (r *reader) tool(p part) {
 	r.session.Progress()
-	switch input := p.State.Input; {
+	input := p.State.Input
+	subject := cmp.Or(input.Command, input.FilePath, input.Pattern)
+	switch r.session.Used(p.Tool, subject); {
 	case strings.HasPrefix(p.State.Error, "The user has specified a rule"), strings.HasPrefix(p.State.Error, "The user rejected permission"):
-		r.session.Deny(p.Tool, cmp.Or(input.Command, input.FilePath))
+		r.session.Deny(p.Tool, subject)
 	case p.Tool == "invalid" && input.Tool != "" && strings.Contains(p.State.Error, "unavailable tool"):
 		r.session.Deny(input.Tool)
 	}

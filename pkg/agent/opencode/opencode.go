@@ -26,7 +26,7 @@ func Driver() agent.Driver {
 		Install:      "npm install -g opencode-ai",
 		Login:        "opencode auth login",
 		Capabilities: agent.Capabilities{
-			ReadOnly: true, DenyList: true, Tokens: true, Cost: true,
+			ReadOnly: true, DenyList: true, Tokens: true, Cost: true, Resume: true,
 			Withhold: []string{".opencode", "opencode.json", "opencode.jsonc"},
 		},
 		ListModels: []string{"models", "--pure"},
@@ -34,6 +34,14 @@ func Driver() agent.Driver {
 		Launch:     launch,
 		NewReader:  func(s *agent.Session) agent.Reader { return &reader{session: s} },
 	}
+}
+
+// sessionArgs forks a conversation, because the original stays bound to the folder in which it began.
+func sessionArgs(r agent.Request) []string {
+	if r.Session == "" {
+		return nil
+	}
+	return []string{"--session", r.Session, "--fork"}
 }
 
 func launch(r agent.Request) (agent.Launch, error) {
@@ -51,7 +59,7 @@ func launch(r agent.Request) (agent.Launch, error) {
 	l := agent.Launch{
 		// A title saves a model call. Only the log tells of an error while opencode retries.
 		Args: slices.Concat([]string{"run", "--pure", "--format", "json", "--print-logs", "--log-level", "ERROR",
-			"--title", ownName, "--agent", ownName, "--dir", r.Dir}, agent.Option("--model", model), r.Args),
+			"--title", ownName, "--agent", ownName, "--dir", r.Dir}, sessionArgs(r), agent.Option("--model", model), r.Args),
 		State: []string{
 			filepath.Join(r.Folder("XDG_DATA_HOME", ".local", "share"), "opencode"),
 			filepath.Join(r.Folder("XDG_STATE_HOME", ".local", "state"), "opencode"),

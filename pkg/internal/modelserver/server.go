@@ -77,6 +77,13 @@ func Start(t testing.TB, script Script) *Server {
 	return s
 }
 
+// Play replaces the script.
+func (s *Server) Play(script Script) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.script = script
+}
+
 // Requests returns the requests that the script has answered.
 func (s *Server) Requests() []Request {
 	s.mu.Lock()
