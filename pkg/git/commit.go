@@ -20,7 +20,11 @@ func (r *Repo) NewCommit(ctx context.Context, tree Hash, message string, parents
 
 // UserCommit makes a commit for the branch: in the user's name, and signed if they sign.
 func (r *Repo) UserCommit(ctx context.Context, tree, parent Hash, message string) (Hash, error) {
-	args := []string{"commit-tree", string(tree), "-p", string(parent)}
+	return r.userCommit(ctx, message, string(tree), "-p", string(parent))
+}
+
+func (r *Repo) userCommit(ctx context.Context, message string, args ...string) (Hash, error) {
+	args = append([]string{"commit-tree"}, args...)
 	if r.enabled("commit.gpgsign") {
 		args = append(args, "-S")
 	}
@@ -112,7 +116,11 @@ func (r *Repo) Replay(ctx context.Context, commit, onto Hash) (Hash, error) {
 	if err != nil {
 		return "", err
 	}
-	out, err := r.git.output(ctx, "merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", string(standIn), string(commit))
+	return r.mergeTrees(ctx, standIn, commit)
+}
+
+func (r *Repo) mergeTrees(ctx context.Context, ours, theirs Hash) (Hash, error) {
+	out, err := r.git.output(ctx, "merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", string(ours), string(theirs))
 	merged := fields(out)
 	if exitedWith(err, 1) && len(merged) > 0 {
 		return "", &ConflictError{Files: merged[1:]}
