@@ -53,6 +53,10 @@ context_kb: 24              # size of the repo outline in a prompt
 min_free_disk_mb: 500       # no task starts with less free space than this
 workspace_dir: ""           # "" = under your cache folder; must be outside this home and your repos
 
+web:                        # the web app of `pawl serve`; see docs/web.md
+  listen: "127.0.0.1:8787"
+  hosts: []                 # names besides localhost by which you reach it, such as a Tailscale name
+
 telegram:                   # the bot of `pawl serve`; see docs/telegram.md
   token_env: PAWL_TELEGRAM_TOKEN   # the variable that holds the token from @BotFather
   allowed_users: []         # numeric user ids; anyone else is told only that the bot is private

@@ -62,11 +62,12 @@ func exitStatus(err error) int {
 
 func commands() []*cli.Command {
 	return slices.Concat(
-		inGroup("1. Set up", demoCommand(), initCommand(), repoCommand(), modelsCommand()),
+		inGroup("1. Set up", demoCommand(), initCommand(), repoCommand(), modelsCommand(), scheduleCommand(), completionCommand()),
 		inGroup("2. Every day", ideaCommand(), planCommand(), runCommand(), doCommand(), followupCommand()),
 		inGroup("3. Look", statusCommand(), reportCommand(), tasksCommand(), showCommand(), routeCommand(), usageCommand(), exportCommand(), exportCommand()),
 		inGroup("4. Steer", retryCommand(), approveCommand(), rejectCommand(), cancelCommand(), undoCommand(), resolveCommand(), stopCommand(), resumeCommand()),
 		inGroup("5. The gate by itself", gateCommand(), evalCommand()),
+		inGroup("6. From a browser or a phone", serveCommand(), passwordCommand(), tokenCommand()),
 	)
 }
 
@@ -84,7 +85,7 @@ func newRoot() *cli.App {
 	root := &cli.App{
 		Name: "pawl", Usage: "turn a paragraph in an inbox into commits that have been proved", Version: version,
 		Flags: []cli.Flag{homeFlag()}, Commands: commands(), Action: needSubcommand, OnUsageError: wrongUsage,
-		EnableBashCompletion: true, DisableSliceFlagSeparator: true,
+		DisableSliceFlagSeparator: true,
 		// The library would otherwise exit from inside Run.
 		ExitErrHandler: func(*cli.Context, error) {},
 	}

@@ -55,6 +55,7 @@ type System struct {
 	MinFreeDiskMB   int           `yaml:"min_free_disk_mb"`
 	WorkspaceDir    string        `yaml:"workspace_dir" text:"path"` // never empty once loaded
 	Notify          Notify        `yaml:"notify"`
+	Web             Web           `yaml:"web"`
 	Telegram        Telegram      `yaml:"telegram"`
 }
 

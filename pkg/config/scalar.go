@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"encoding"
 	"fmt"
 	"math"
 	"reflect"
@@ -34,6 +35,11 @@ func (d *document) decodeScalar(node *yaml.Node, f field) *flaw {
 	case *Clock:
 		if target.UnmarshalText([]byte(node.Value)) != nil {
 			return refuse(node.Value, "is not a time of day", `write it on the 24-hour clock, such as "06:30"`)
+		}
+		return nil
+	case encoding.TextUnmarshaler:
+		if err := target.UnmarshalText([]byte(node.Value)); err != nil {
+			return refuse(node.Value, "will not do here", err.Error())
 		}
 		return nil
 	case *time.Duration:

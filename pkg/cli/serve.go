@@ -1,0 +1,95 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"net"
+
+	"github.com/urfave/cli/v2"
+	"golang.org/x/sync/errgroup"
+
+	"pawl/pkg/app"
+	"pawl/pkg/config"
+	"pawl/pkg/telegram"
+	"pawl/pkg/web"
+)
+
+func serveCommand() *cli.Command {
+	return &cli.Command{
+		Name: "serve", Usage: "run the web app and the Telegram bot",
+		Description: example("The web app runs once `pawl password` has set a password, and the bot once it is configured. "+
+			"By itself this starts no work and calls no agent.", "pawl serve"),
+		Flags:  []cli.Flag{&cli.StringFlag{Name: "listen", Usage: "the web app's `HOST:PORT`", DefaultText: "web.listen in system.yaml"}},
+		Action: action(0, 0, func(c *call) error { return app.Serve(c.ctx, c.home, c.progress, c.serve) }),
+	}
+}
+
+// frontEnd runs until its context ends.
+type frontEnd func(context.Context, *app.Service) error
+
+func (c *call) serve(service *app.Service) error {
+	a, err := service.App()
+	if err != nil {
+		return err
+	}
+	frontEnds, err := c.frontEnds(a)
+	if err != nil {
+		return err
+	}
+	if err := c.out.Flush(); err != nil {
+		return err
+	}
+	all, ctx := errgroup.WithContext(c.ctx)
+	for _, run := range frontEnds {
+		all.Go(func() error {
+			if err := run(ctx, service); ctx.Err() == nil {
+				return err
+			}
+			return nil
+		})
+	}
+	return all.Wait()
+}
+
+// frontEnds gathers those that are set up, and says so.
+func (c *call) frontEnds(a *app.App) (list []frontEnd, err error) {
+	hasPassword, err := a.HasPassword(c.ctx)
+	if err != nil {
+		return nil, err
+	}
+	if hasPassword {
+		listener, err := c.listen(a.Config.System.Web.Listen)
+		if err != nil {
+			return nil, err
+		}
+		c.printf("The web app is at http://%s/\n", listener.Addr())
+		list = append(list, func(ctx context.Context, service *app.Service) error { return web.Serve(ctx, service, listener) })
+	}
+	if telegram.Enabled(a.Config) {
+		c.printf("The Telegram bot is on.\n")
+		list = append(list, telegram.Run)
+	}
+	if len(list) == 0 {
+		return nil, app.Usagef("there is nothing to serve: run `pawl password` for the web app, or set up `telegram` in %s for the bot", c.home.SystemFile())
+	}
+	if !hasPassword {
+		c.printf("The web app is off until you run `pawl password` and start this again.\n")
+	}
+	return list, nil
+}
+
+func (c *call) listen(address config.Address) (net.Listener, error) {
+	if c.flags.IsSet("listen") {
+		if err := address.UnmarshalText([]byte(c.flags.String("listen"))); err != nil {
+			return nil, app.Usagef("--listen: %v", err)
+		}
+	}
+	listener, err := net.Listen("tcp", string(address))
+	if err != nil {
+		return nil, fmt.Errorf("%w; pick another address with --listen, or web.listen in %s", err, c.home.SystemFile())
+	}
+	if bound, ok := listener.Addr().(*net.TCPAddr); ok && !bound.IP.IsLoopback() {
+		c.progress.Notice("the web app is open to the network over plain HTTP; unless that network encrypts, as Tailscale does, others on it can read the password")
+	}
+	return listener, nil
+}
