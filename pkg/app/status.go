@@ -6,6 +6,7 @@ import (
 
 	"pawl/pkg/ledger"
 	"pawl/pkg/report"
+	"pawl/pkg/schedule"
 	"pawl/pkg/task"
 )
 
@@ -28,6 +29,7 @@ type Status struct {
 	Lanes        []Lane             `json:"lanes"`
 	Needs        []report.Need      `json:"needs"`
 	Benches      []ledger.Bench     `json:"benches"`
+	Schedule     []schedule.Result  `json:"schedule"`
 }
 
 // Lane is a running task, and the step that it is on.
@@ -58,6 +60,7 @@ func (a *App) Status(ctx context.Context) (Status, error) {
 	sandbox := make(chan string, 1)
 	go func() { sandbox <- a.DescribeSandbox() }()
 	s, err := a.glance(ctx, mostNeeds)
+	s.Schedule = schedule.Results(a.Config.Home)
 	s.Sandbox = <-sandbox
 	return s, err
 }

@@ -16,6 +16,7 @@ import (
 	"pawl/pkg/project"
 	"pawl/pkg/prompt"
 	"pawl/pkg/sandbox"
+	"pawl/pkg/schedule"
 	"pawl/pkg/task"
 	"pawl/pkg/workspace"
 )
@@ -74,6 +75,7 @@ func (a *App) Run(ctx context.Context, options engine.Options) (summary engine.S
 		return summary, err
 	}
 	err = holding(ctx, a.Config.Home.RunLock(), func() error {
+		defer schedule.KeepAwake()()
 		return a.withEngine(ctx, func(e *engine.Engine) error {
 			summary, err = e.Run(ctx, options)
 			a.Log.Info().Interface("summary", summary).AnErr("error", err).Msg("run ended")

@@ -10,9 +10,6 @@ import (
 // flagsFirst moves a command's flags ahead of its arguments. The library stops reading flags at the first argument,
 // so `run x --dry` would otherwise run for real.
 func flagsFirst(root *cli.App, args []string) []string {
-	if slices.Contains(args, "--generate-bash-completion") {
-		return args
-	}
 	ordered := []string{args[0]}
 	var flags, arguments []string
 	known, choices := root.Flags, root.Commands

@@ -10,6 +10,7 @@ import (
 	"pawl/pkg/git"
 	"pawl/pkg/ledger"
 	"pawl/pkg/plain"
+	"pawl/pkg/schedule"
 	"pawl/pkg/task"
 )
 
@@ -35,6 +36,13 @@ func Needs(ctx context.Context, cfg *config.Config, l *ledger.Ledger, limit int)
 	needs := []Need{}
 	if cfg.Home.Stopped() {
 		needs = append(needs, Need{Title: "Pawl is stopped: the kill switch is set", Next: "pawl resume"})
+	}
+	for _, job := range schedule.Results(cfg.Home) {
+		if trouble := job.Trouble(); job.Outcome == schedule.Failed {
+			needs = append(needs, Need{Title: trouble, Detail: job.Detail, Next: job.Next()})
+		} else if trouble != "" {
+			needs = append(needs, Need{Title: trouble, Next: job.Next()})
+		}
 	}
 	for _, state := range []task.State{task.Held, task.Handoff, task.Parked} {
 		tasks, err := l.Tasks(ctx, ledger.Filter{States: []task.State{state}, Newest: true, Limit: limit, Whole: true})
