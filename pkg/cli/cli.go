@@ -64,7 +64,7 @@ func commands() []*cli.Command {
 	return slices.Concat(
 		inGroup("1. Set up", demoCommand(), initCommand(), repoCommand(), modelsCommand(), scheduleCommand(), completionCommand()),
 		inGroup("2. Every day", ideaCommand(), planCommand(), runCommand(), doCommand(), followupCommand()),
-		inGroup("3. Look", statusCommand(), reportCommand(), tasksCommand(), showCommand(), routeCommand(), usageCommand(), exportCommand()),
+		inGroup("3. Look", statusCommand(), tuiCommand(), reportCommand(), tasksCommand(), showCommand(), routeCommand(), usageCommand(), exportCommand()),
 		inGroup("4. Steer", retryCommand(), approveCommand(), rejectCommand(), cancelCommand(), undoCommand(), resolveCommand(), stopCommand(), resumeCommand()),
 		inGroup("5. The gate by itself", gateCommand(), evalCommand()),
 		inGroup("6. From a browser or a phone", serveCommand(), passwordCommand(), tokenCommand()),
