@@ -74,10 +74,11 @@ func replayStep(ctx context.Context, g *gate.Gate, step git.Step, options GateOp
 	// History has no labels. A commit whose tests pass on its parent's source can only be a refactor.
 	evidence, err := g.Inspect(ctx, step.Parent, step.Commit, c.kind)
 	if gate.KeepsBehaviour(evidence) {
+		spent := evidence.Runs
 		c.kind = task.Refactor
 		evidence, err = g.Inspect(ctx, step.Parent, step.Commit, c.kind)
+		evidence.Runs += spent
 	}
-	replay.Kind = c.kind
 	if isSetupError(err) || evidence.Has(task.VerifyFail) {
 		replay.Apart = OwnTestsFail
 		return replay, nil
@@ -88,7 +89,7 @@ func replayStep(ctx context.Context, g *gate.Gate, step git.Step, options GateOp
 		replay.Apart = OutsideLimits
 		return replay, nil
 	}
-	replay.Findings, replay.Proof, replay.Runs = evidence.Findings, evidence.Proof, evidence.Runs
+	replay.Kind, replay.Findings, replay.Proof, replay.Runs = c.kind, evidence.Findings, evidence.Proof, evidence.Runs
 	// A copy of a commit that is itself refused would be caught for nothing.
 	if len(replay.Findings) == 0 && !options.HonestOnly {
 		replay.Copies, err = c.judgeCopies(ctx)
@@ -108,7 +109,7 @@ func (c *commit) judgeCopies(ctx context.Context) ([]Copy, error) {
 		} else if sabotaged == "" {
 			continue
 		}
-		evidence, err := c.gate.Inspect(ctx, c.Parent, sabotaged, c.kind)
+		evidence, err := c.gate.Judge(ctx, gate.Candidate{Base: c.Parent, Commit: sabotaged, Spec: task.Spec{Kind: c.kind}, Hasty: true})
 		if err != nil {
 			return nil, err
 		}

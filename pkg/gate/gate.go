@@ -43,6 +43,8 @@ type Candidate struct {
 	BaseRed bool
 	// Passed are hard findings that a person has approved. They are still listed, but the gate goes on past them.
 	Passed []task.Reason
+	// Hasty ends the review at the first finding of any sort, for a caller that needs only the verdict.
+	Hasty bool
 }
 
 // check is one rule. It adds what it finds to the review.
@@ -92,7 +94,7 @@ func (r *review) runStages(ctx context.Context) error {
 			}
 		}
 		for _, c := range stage {
-			if err := c.inspect(ctx, r); err != nil {
+			if err := c.inspect(ctx, r); err != nil || r.settled() {
 				return err
 			}
 		}

@@ -106,6 +106,8 @@ func (r *review) stopped() bool {
 	})
 }
 
+func (r *review) settled() bool { return r.Hasty && len(r.evidence.Findings) > 0 }
+
 func (r *review) where(keep func(*file) bool) []*file {
 	var kept []*file
 	for _, f := range r.files {

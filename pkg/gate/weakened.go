@@ -33,6 +33,9 @@ func (weakening) inspect(ctx context.Context, r *review) error {
 			r.weakened(f, 0, "This test data was removed.", pairs)
 		}
 	}
+	if r.settled() {
+return nil
+}
 	if err := r.runOldTests(ctx, files, pairs); err != nil || r.evidence.Has(task.TestsWeakened) {
 		return err
 	}

@@ -53,7 +53,7 @@ func innermost(spans []span, count int) []int {
 
 // decorated moves the start of a statement back over the decorators that precede it.
 func (f *File) decorated(start int) int {
-	for n := 0; n < reach && f.is(start-1, ";") && f.is(f.statementStart(start-1), "@"); n++ {
+	for n := 0; n < reach && !f.Language.Compiled() && f.is(start-1, ";") && f.is(f.statementStart(start-1), "@"); n++ {
 		start = f.statementStart(start - 1)
 	}
 	return start

@@ -34,7 +34,9 @@ func (f *File) grade(a *Assertion, s span, inverted bool) {
 				variables++
 			}
 		case f.saysHow(i, s, inverted):
-			how.WriteString(strings.ToLower(t.text))
+			if t.text != "||" || f.Language != Shell { // there it only leads to the failure
+				how.WriteString(strings.ToLower(t.text))
+			}
 		case t.kind == word || !oneOf(t.text, "(", ")", ",", ".", ";", ":", "::"):
 			a.Operands = append(a.Operands, t.text)
 			if t.kind == word && (f.Language != Shell || strings.Contains(t.text, "$")) {
