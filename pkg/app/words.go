@@ -90,6 +90,9 @@ func (s Status) Facts() []Part {
 		{"Home", s.Home}, {"Now", s.Activity()}, {"Today", s.Today()}, {"Tasks", s.tally()},
 		{"Runway", fmt.Sprintf("%.1f days", s.RunwayDays)}, {"Sandbox", s.Sandbox},
 	}
+	for _, job := range s.Schedule {
+		facts = append(facts, Part{"Job " + string(job.Job), plain.Clip(job.Summary(), 100)})
+	}
 	for _, b := range s.Benches {
 		facts = append(facts, Part{"Benched", fmt.Sprintf("%s, until %s: %s", b.Agent, b.Until.Format("Jan 2 15:04"), b.Detail)})
 	}
