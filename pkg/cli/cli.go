@@ -62,10 +62,10 @@ func exitStatus(err error) int {
 
 func commands() []*cli.Command {
 	return slices.Concat(
-		inGroup("1. Set up", demoCommand(), initCommand(), repoCommand(), modelsCommand(), scheduleCommand(), completionCommand()),
+		inGroup("1. Set up", demoCommand(), initCommand(), repoCommand(), newCommand(), publishCommand(), modelsCommand(), scheduleCommand(), completionCommand()),
 		inGroup("2. Every day", ideaCommand(), planCommand(), runCommand(), doCommand(), followupCommand()),
-		inGroup("3. Look", statusCommand(), tuiCommand(), reportCommand(), tasksCommand(), showCommand(), routeCommand(), usageCommand(), exportCommand()),
-		inGroup("4. Steer", retryCommand(), approveCommand(), rejectCommand(), cancelCommand(), undoCommand(), resolveCommand(), stopCommand(), resumeCommand()),
+		inGroup("3. Look", statusCommand(), tuiCommand(), reportCommand(), tasksCommand(), showCommand(), routeCommand(), contextCommand(), usageCommand(), exportCommand()),
+		inGroup("4. Steer", retryCommand(), approveCommand(), rejectCommand(), cancelCommand(), undoCommand(), pushCommand(), resolveCommand(), stopCommand(), resumeCommand()),
 		inGroup("5. The gate by itself", gateCommand(), evalCommand()),
 		inGroup("6. From a browser or a phone", serveCommand(), passwordCommand(), tokenCommand()),
 	)

@@ -19,6 +19,7 @@ type Project struct {
 	*workspace.Site
 	Branch string
 	budget int
+	index  *repomap.Index
 }
 
 // Set opens each repo when it is first asked for. It is safe for concurrent use.
@@ -46,7 +47,7 @@ func (s *Set) Get(ctx context.Context, name string) (*Project, error) {
 	if err != nil {
 		return nil, fmt.Errorf("repo %s: %w", entry.Name, err)
 	}
-	p := &Project{Site: site, budget: s.Config.System.ContextKB << 10}
+	p := &Project{Site: site, budget: s.Config.System.ContextKB << 10, index: repomap.New(site.Repo, s.Shared.Root)}
 	if p.Branch, err = s.branch(ctx, site); err != nil {
 		site.Close()
 		return nil, fmt.Errorf("repo %s: %w", entry.Name, err)
@@ -98,9 +99,9 @@ func (p *Project) Outline(ctx context.Context, commit git.Hash, hint string) (st
 
 // OutlineShare is Outline for one of several repos that share the budget.
 func (p *Project) OutlineShare(ctx context.Context, commit git.Hash, hint string, sharedBy int) (string, error) {
-	entries, err := p.Repo.Files(ctx, commit)
+	files, err := p.index.At(ctx, commit)
 	if err != nil {
 		return "", err
 	}
-	return repomap.Outline(ctx, newSource(p.Repo, entries), p.budget/sharedBy, hint)
+	return files.Rank(hint).Outline(p.budget / sharedBy), nil
 }

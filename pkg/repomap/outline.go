@@ -1,64 +1,128 @@
-// Package repomap tells a model what a repository already holds: its files and their exported symbols, within a budget.
 package repomap
 
 import (
 	"cmp"
-	"context"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
-)
 
-// Source is the files of one tree.
-type Source interface {
-	// Paths lists the regular files, slash-separated.
-	Paths() []string
-	// Read returns a file's content. It may return nil for one that is too large to be worth reading.
-	Read(ctx context.Context, path string) ([]byte, error)
-}
+	"pawl/pkg/lang"
+	"pawl/pkg/stack"
+)
 
 const (
-	maxReads       = 400 // bounds the time, whatever the budget
-	maxSymbolBytes = 400 // for one file
+	mostSymbolBytes = 400 // for one file
+	// mostRelevant files head an outline, each followed by its tests.
+	mostRelevant = 12
+	// mostFavoured files go by their rank. Past that, a match says less than a file's place in the project.
+	mostFavoured = 100
+
+	relevantHeading = "Likely to matter, best first:\n"
+	othersHeading   = "Other files:\n"
 )
 
-// Outline lists files with their symbols in at most budgetBytes. Paths that match the hint's words come first;
-// what does not fit is summed up by folder.
-func Outline(ctx context.Context, src Source, budgetBytes int, hint string) (string, error) {
-	files := rank(src.Paths(), hint)
+// Outline lists files with their exported symbols in at most budget bytes: the best matches in order,
+// then as many others as fit, and then a count of the rest by folder.
+func (r *Ranking) Outline(budget int) string {
+	files, relevant := r.outlineOrder()
+	if budget < 10*len(relevantHeading+othersHeading) {
+		relevant = 0
+	} else if relevant > 0 {
+		budget -= len(relevantHeading + othersHeading)
+	}
+	lines := pack(files, budget)
+	relevant = min(relevant, len(lines))
+	slices.Sort(lines[relevant:])
+	best, others := strings.Join(lines[:relevant], ""), strings.Join(lines[relevant:], "")
+	rest := summarize(files[len(lines):], budget-len(best)-len(others))
+	if best != "" && others != "" {
+		others = othersHeading + others
+	}
+	if best != "" {
+		best = relevantHeading + best
+	}
+	return best + others + rest
+}
+
+// outlineOrder puts every file in the order of its claim to room, and says how many are the best matches.
+func (r *Ranking) outlineOrder() (files []*file, relevant int) {
+	placed := make([]bool, len(r.files))
+	place := func(indexes ...int) {
+		for _, i := range indexes {
+			if !placed[i] {
+				placed[i], files = true, append(files, r.files[i])
+			}
+		}
+	}
+	for _, i := range r.order[:min(len(r.order), mostRelevant)] {
+		place(i)
+		partners := r.partners(i)
+		place(partners[:min(len(partners), 2)]...)
+	}
+	relevant = len(files)
+	general := r.byProminence()
+	for _, i := range general {
+		if !isFrontDoor(r.files[i].path) {
+			break
+		}
+		place(i)
+	}
+	place(r.order[:min(len(r.order), mostFavoured)]...)
+	place(general...)
+	return files, relevant
+}
+
+func isFrontDoor(file string) bool {
+	return !strings.Contains(file, "/") && (stack.IsManifest(file) || strings.HasPrefix(strings.ToLower(file), "readme"))
+}
+
+// byProminence orders the files by how much they tell of the project as a whole.
+func (m *Map) byProminence() []int {
+	const worst = 127
+	var tiers [worst + 1][]int
+	inFolder := map[string]int{}
+	for i, f := range m.files {
+		// Later files of a folder count for less, so that one large folder does not crowd out the rest.
+		folder, _ := path.Split(f.path)
+		inFolder[folder]++
+		tier := 2*strings.Count(folder, "/") + min(inFolder[folder], 30)
+		if isFrontDoor(f.path) {
+			tier = 0
+		} else if f.class != lang.Source {
+			tier += 20
+		}
+		tiers[min(tier, worst)] = append(tiers[min(tier, worst)], i)
+	}
+	return slices.Concat(tiers[:]...)
+}
+
+// pack returns a line for each of the first files.
+func pack(files []*file, budget int) (lines []string) {
 	names := 0
-	for _, file := range files {
-		names += len(file) + 1
+	for _, f := range files {
+		names += len(f.path) + 1
 	}
 	// While bare names take under half of the budget, every file is listed and symbols share the rest.
-	listAll, room := names <= budgetBytes/2, budgetBytes*3/4
+	listAll, room := names <= budget/2, budget*3/4
 	if listAll {
-		room = budgetBytes - names
+		room = budget - names
 	}
-	var lines []string
-	used, reads := 0, 0
-	for _, file := range files {
+	for _, f := range files {
 		if !listAll {
-			if room <= len(file) {
+			if room <= len(f.path) {
 				break
 			}
-			room -= len(file) + 1
+			room -= len(f.path) + 1
 		}
 		symbols := ""
-		if room > 16 && reads < maxReads && hasSymbols(file) && !isTest(file) {
-			reads++
-			data, err := src.Read(ctx, file)
-			if err = cmp.Or(err, ctx.Err()); err != nil {
-				return "", fmt.Errorf("cannot outline %s: %w", file, err)
-			}
-			symbols = listSymbols(Symbols(file, data), min(room, maxSymbolBytes))
+		if f.class != lang.Test {
+			symbols = listSymbols(f.record.exports(), min(room, mostSymbolBytes))
 		}
 		room -= len(symbols)
-		used += len(file) + len(symbols) + 1
-		lines = append(lines, file+symbols+"\n")
+		lines = append(lines, f.path+symbols+"\n")
 	}
-	slices.Sort(lines)
-	return strings.Join(lines, "") + summarize(files[len(lines):], budgetBytes-used), nil
+	return lines
 }
 
 func listSymbols(symbols []string, room int) string {
@@ -77,7 +141,7 @@ func listSymbols(symbols []string, room int) string {
 }
 
 // summarize counts files by folder, as deep as fits.
-func summarize(files []string, room int) string {
+func summarize(files []*file, room int) string {
 	if len(files) == 0 {
 		return ""
 	}
@@ -88,8 +152,8 @@ func summarize(files []string, room int) string {
 	heading := best
 	for depth := 1; depth <= 6; depth++ {
 		counts := map[string]int{}
-		for _, file := range files {
-			counts[folderAt(file, depth)]++
+		for _, f := range files {
+			counts[folderAt(f.path, depth)]++
 		}
 		lines := make([]string, 0, len(counts))
 		for folder, count := range counts {

@@ -2,125 +2,114 @@ package repomap
 
 import (
 	"bytes"
-	"path"
-	"regexp"
-	"strings"
-	"sync"
+	"slices"
+	"unicode"
+	"unicode/utf8"
+
+	"pawl/pkg/lang"
 )
 
-const (
-	maxScanBytes = 512 << 10
-	maxLineBytes = 1000 // a longer line is generated or minified
-)
+// longestLine leaves out what is generated or minified.
+const longestLine = 1000
 
-// syntax recognises declarations line by line, which is far quicker than parsing and survives broken files.
-type syntax struct {
-	starts   []string              // what a declaration's line may start with, once trimmed
-	declares func() *regexp.Regexp // each group that matches holds names
-	block    func() *regexp.Regexp // opens a list that holds one name a line
-	member   func() *regexp.Regexp // a line of that list
+type symbol struct {
+	name     []byte
+	exported bool
 }
 
-func lazy(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+// scanner recognises declarations and imports line by line. That is many times quicker than parsing, and survives broken files.
+type scanner struct {
+	language lang.Language
+	symbols  []symbol
+	imports  [][]byte
+	// inList reads the lines of a bracketed list, until it closes.
+	inList func(line)
 }
 
-var (
-	golang = &syntax{
-		starts:   []string{"func ", "type ", "var ", "const "},
-		declares: lazy(`^(?:func \((?:\w+ )?\*?\p{Lu}[^)]*\)|func|type|var|const) (\p{Lu}[\pL\d_]*)`),
-		block:    lazy(`^(?:type|var|const) \($`),
-		member:   lazy(`^\t(\p{Lu}[\pL\d_]*(?:, \p{Lu}[\pL\d_]*)*)`),
-	}
-	python = &syntax{declares: lazy(`^(?: {4}|\t)?(?:async def|def|class) +(\pL[\pL\d_]*)|^([A-Z][A-Z\d_]+) *[:=]`)}
-	script = &syntax{
-		starts: []string{"export", "module.exports"},
-		declares: lazy(`^export +(?:(?:default|declare|abstract|async) +)*(?:function[ *]+|(?:const enum|class|const|let|var|interface|type|enum|namespace) +)([\pL\d_$]+)` +
-			`|^(?:export(?: type)?|module\.exports *=) *\{([^}]*)\}|^(?:module\.)?exports\.([\w$]+) *=` +
-			`|^(?:export default|module\.exports *=) +(?:async +)?(?:function +|class +)?([\w$]+)`),
-		block:  lazy(`^(?:export(?: type)?|module\.exports *=) *\{$`),
-		member: lazy(`^(?: {2}| {4}|\t)(?:async |type )?([\w$]+(?: as [\w$]+)?(?:, [\w$]+)*)`),
-	}
-	rust = &syntax{
-		starts:   []string{"pub "},
-		declares: lazy(`^\s*pub +(?:(?:async|unsafe|const|extern(?: "\w+")?) +)*(?:fn|struct|enum|trait|type|const|static(?: mut)?|mod|union) +(\w+)`),
-	}
-	javaLike = &syntax{
-		starts:   []string{"public "},
-		declares: lazy(`^\s*public +(?:\w+ +)*?(?:class|@?interface|enum|record(?: class| struct)?|struct) +(\w+)|^\s*public [^=(;{]*?(\w+)(?:<[\w, ]+>)? *(?:[({=;]|$)`),
-	}
-	shell = &syntax{declares: lazy(`^(?:function +([A-Za-z][\w:-]*)|([A-Za-z][\w:-]*) *\(\))`)}
-)
-
-func syntaxOf(file string) *syntax {
-	switch strings.ToLower(path.Ext(file)) {
-	case ".go":
-		return golang
-	case ".py", ".pyi":
-		return python
-	case ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts":
-		return script
-	case ".rs":
-		return rust
-	case ".java", ".cs":
-		return javaLike
-	case ".sh", ".bash":
-		return shell
-	}
-	return nil
+// line is the unread rest of a line.
+type line struct {
+	text   []byte
+	indent int
 }
 
-func hasSymbols(file string) bool { return syntaxOf(file) != nil }
-
-// Symbols lists the bare names that a source file exports, methods included, in order and once each.
-func Symbols(file string, data []byte) (symbols []string) {
-	s := syntaxOf(file)
-	data = bytes.TrimPrefix(data[:min(len(data), maxScanBytes)], []byte("\ufeff"))
-	if s == nil || bytes.IndexByte(data, 0) >= 0 {
-		return nil
+// word takes the next identifier, if one is next.
+func (l *line) word() []byte {
+	end := nameEnd(l.text, 0)
+	for end < len(l.text) && l.text[end] == '$' {
+		end = nameEnd(l.text, end+1)
 	}
-	seen, inBlock := map[string]bool{"function": true, "async": true, "class": true, "require": true}, false
-	for line := range strings.Lines(string(data)) {
-		line = strings.TrimRight(line, " \t\r\n")
-		if line == "" || len(line) > maxLineBytes {
-			continue
-		}
-		pattern := s.member
-		if inBlock = inBlock && line[0] != ')' && line[0] != '}'; !inBlock {
-			if !s.mayDeclare(line) {
-				continue
-			}
-			inBlock, pattern = s.block != nil && s.block().MatchString(line), s.declares
-		}
-		for _, name := range namesIn(pattern().FindStringSubmatch(line)) {
-			if !seen[name] {
-				seen[name], symbols = true, append(symbols, name)
+	word := l.text[:end]
+	l.advance(end)
+	return word
+}
+
+func (l *line) advance(n int) {
+	for n < len(l.text) && l.text[n] == ' ' {
+		n++
+	}
+	l.text = l.text[n:]
+}
+
+func (l *line) starts(prefix string) bool {
+	return len(l.text) >= len(prefix) && string(l.text[:len(prefix)]) == prefix
+}
+
+func (l *line) take(prefix string) bool {
+	starts := l.starts(prefix)
+	if starts {
+		l.advance(len(prefix))
+	}
+	return starts
+}
+
+// through takes all up to and including a mark, and returns what stood before it.
+func (l *line) through(mark byte) []byte {
+	before, _, _ := bytes.Cut(l.text, []byte{mark})
+	l.advance(min(len(before)+1, len(l.text)))
+	return before
+}
+
+func scan(language lang.Language, data []byte) *scanner {
+	s := &scanner{language: language}
+	if language == lang.None {
+		return s
+	}
+	for text := range bytes.Lines(bytes.TrimPrefix(data, []byte("\ufeff"))) {
+		l := line{text: text}
+		for ; len(l.text) > 0 && (l.text[0] == ' ' || l.text[0] == '\t'); l.text = l.text[1:] {
+			if l.indent++; l.text[0] == '\t' {
+				l.indent += 3
 			}
 		}
-	}
-	return symbols
-}
-
-func (s *syntax) mayDeclare(line string) bool {
-	trimmed := strings.TrimLeft(line, " \t")
-	for _, start := range s.starts {
-		if strings.HasPrefix(trimmed, start) {
-			return true
+		switch l.text = bytes.TrimSpace(l.text); {
+		case len(l.text) == 0 || len(l.text) > longestLine:
+		case s.inList != nil && l.indent > 0:
+			s.inList(l)
+		default:
+			s.inList = nil
+			s.read(l)
 		}
 	}
-	return s.starts == nil && (trimmed == line || strings.Contains(line, "def "))
+	return s
 }
 
-// namesIn reads lists such as "a, b as c, d: e".
-func namesIn(match []string) (names []string) {
-	if match == nil {
-		return nil
+func (s *scanner) declare(name []byte, exported bool) {
+	if len(name) > 0 && len(name) <= longestName && !isDigit(name[0]) {
+		s.symbols = append(s.symbols, symbol{name, exported && name[0] != '_'})
 	}
-	for item := range strings.SplitSeq(strings.Join(match[1:], ","), ",") {
-		item, _, _ = strings.Cut(item, ": ")
-		if words := strings.Fields(item); len(words) > 0 {
-			names = append(names, words[len(words)-1])
+}
+
+// exports lists exported names, methods included, in order and once each.
+func (s *scanner) exports(most int) (names [][]byte) {
+	for _, symbol := range s.symbols {
+		if symbol.exported && len(names) < most && !slices.ContainsFunc(names, func(name []byte) bool { return bytes.Equal(name, symbol.name) }) {
+			names = append(names, symbol.name)
 		}
 	}
 	return names
+}
+
+func isCapital(name []byte) bool {
+	first, _ := utf8.DecodeRune(name)
+	return unicode.IsUpper(first)
 }
