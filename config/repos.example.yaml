@@ -12,4 +12,8 @@ repos:
     verify_network: false   # true lets the tests out of the sandbox's own network
     serial_tests: false     # true if the suite cannot run twice at once (fixed ports, one database)
     weight: 1               # this repo's share of daily_target
-    land: commit            # commit | approve
+    land: commit            # commit | approve | pr (a draft pull request; see docs/github.md)
+    push: false             # false | true | approve; each run pushes Pawl's commits to the upstream, else origin
+    unattended_pr: false    # true opens and updates pull requests without your approval
+    issue_label: ""         # `pawl plan` takes the open GitHub issues with this label as ideas
+    github: ""              # OWNER/NAME, when the repo's remotes do not say

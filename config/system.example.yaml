@@ -48,6 +48,11 @@ schedule:                   # local times; run `pawl schedule install` again aft
 notify:
   ntfy: ""                  # a topic URL such as https://ntfy.sh/LONG-RANDOM-NAME; anyone who knows it can read it
 
+github:                     # for `pawl new`, `pawl publish`, issues and pull requests
+  token_env: GITHUB_TOKEN   # the variable that holds the token
+  api_url: https://api.github.com
+  allowed_owners: []        # accounts whose issues `pawl issue` and issue_label may take
+
 sandbox: auto               # auto | required | off
 context_kb: 24              # size of the repo outline in a prompt
 min_free_disk_mb: 500       # no task starts with less free space than this

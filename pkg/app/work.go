@@ -62,7 +62,7 @@ func (a *App) withEngine(ctx context.Context, use func(*engine.Engine) error) er
 func (a *App) Plan(ctx context.Context) (outcome planner.Outcome, err error) {
 	err = holding(ctx, filepath.Join(a.Config.Home.StateDir(), "plan.lock"), func() error {
 		return a.withEngine(ctx, func(e *engine.Engine) error {
-			outcome, err = (&planner.Planner{Crew: e.Crew, Projects: e.Projects}).Plan(ctx)
+			outcome, err = (&planner.Planner{Crew: e.Crew, Projects: e.Projects, From: e.PlanFrom, GitHub: e.GitHub}).Plan(ctx)
 			return err
 		})
 	})
@@ -77,6 +77,7 @@ func (a *App) Run(ctx context.Context, options engine.Options) (summary engine.S
 	err = holding(ctx, a.Config.Home.RunLock(), func() error {
 		defer schedule.KeepAwake()()
 		return a.withEngine(ctx, func(e *engine.Engine) error {
+			a.pullAll(ctx, e.Projects)
 			summary, err = e.Run(ctx, options)
 			a.Log.Info().Interface("summary", summary).AnErr("error", err).Msg("run ended")
 			if ctx.Err() == nil {
@@ -90,6 +91,7 @@ func (a *App) Run(ctx context.Context, options engine.Options) (summary engine.S
 
 // afterRun does what follows a run. None of it can fail the run.
 func (a *App) afterRun(ctx context.Context, e *engine.Engine, _ engine.Options) {
+	a.pushAll(ctx, e.Projects)
 	if err := a.sendNeeds(ctx); err != nil {
 		a.Log.Warn().Msgf("cannot send what needs you: %v", err)
 	}

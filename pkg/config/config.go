@@ -55,6 +55,7 @@ type System struct {
 	MinFreeDiskMB   int           `yaml:"min_free_disk_mb"`
 	WorkspaceDir    string        `yaml:"workspace_dir" text:"path"` // never empty once loaded
 	Notify          Notify        `yaml:"notify"`
+	GitHub          GitHub        `yaml:"github"`
 	Web             Web           `yaml:"web"`
 	Telegram        Telegram      `yaml:"telegram"`
 }
@@ -119,7 +120,11 @@ type Repo struct {
 	VerifyNetwork bool     `yaml:"verify_network,omitempty" json:"verify_network"`
 	SerialTests   bool     `yaml:"serial_tests,omitempty" json:"serial_tests"`
 	Weight        int      `yaml:"weight,omitempty" json:"weight" min:"1"`
-	Land          Land     `yaml:"land,omitempty" json:"land" oneof:"commit approve"`
+	Land          Land     `yaml:"land,omitempty" json:"land" oneof:"commit approve pr"`
+	Push          Push     `yaml:"push,omitempty" json:"push" oneof:"false true approve"`
+	UnattendedPR  bool     `yaml:"unattended_pr,omitempty" json:"unattended_pr"`
+	GitHub        string   `yaml:"github,omitempty" json:"github" text:"slug"` // empty: as its remotes say
+	IssueLabel    string   `yaml:"issue_label,omitempty" json:"issue_label" text:"label"`
 }
 
 // Land is how a passed candidate reaches the branch.
@@ -129,4 +134,5 @@ type Land string
 const (
 	LandCommit  Land = "commit"
 	LandApprove Land = "approve"
+	LandPR      Land = "pr"
 )

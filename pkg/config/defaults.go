@@ -36,7 +36,7 @@ func readExamples() builtIn {
 	mustDecode(examples.Drivers, &drivers)
 	repo, routing := repos.Repos[0], drivers.Routing
 	routing.ComplexAgents, routing.SimpleAgents = nil, nil
-	return builtIn{system, Repo{VerifyNetwork: repo.VerifyNetwork, SerialTests: repo.SerialTests, Weight: repo.Weight, Land: repo.Land}, routing}
+	return builtIn{system, Repo{VerifyNetwork: repo.VerifyNetwork, SerialTests: repo.SerialTests, Weight: repo.Weight, Land: repo.Land, Push: repo.Push}, routing}
 }
 
 func mustDecode(text string, target any) {

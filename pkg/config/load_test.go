@@ -42,7 +42,7 @@ func TestMissingKeysTakeDefaults(t *testing.T) {
 	if s := c.System; s.Timeouts.Agent != 2*time.Second || s.Timeouts.Verify != 10*time.Minute || s.TestParallel < 1 || s.Gate.MaxFiles != Defaults().Gate.MaxFiles {
 		t.Errorf("system: %+v", s)
 	}
-	want := Repo{Name: "calc", Path: filepath.Join(filepath.Dir(home.Dir()), "calc"), VerifyCmd: "true", Weight: 1, Land: LandCommit}
+	want := Repo{Name: "calc", Path: filepath.Join(filepath.Dir(home.Dir()), "calc"), VerifyCmd: "true", Weight: 1, Land: LandCommit, Push: PushNever}
 	if got, _ := c.Repo("CALC"); !reflect.DeepEqual(got, want) {
 		t.Errorf("repo: %+v", got)
 	}

@@ -56,6 +56,11 @@ func Needs(ctx context.Context, cfg *config.Config, l *ledger.Ledger, limit int)
 			}
 		}
 	}
+	remotes, err := remoteNeeds(ctx, cfg, l)
+	if err != nil {
+		return nil, err
+	}
+	needs = append(needs, remotes...)
 	stuck, err := l.Obstructed(ctx)
 	for _, group := range stuck {
 		need := needOf(group.Task, group.Next(l.Now()))
