@@ -33,6 +33,17 @@ func (a *App) Submit(ctx context.Context, s Submission) (task.Task, error) {
 			s.Repo, s.Text = repo.Name, rest
 		}
 	}
+	t, err := a.directTask(s)
+	if err != nil {
+		return t, err
+	}
+	var why string
+	t.Work.Oneshot, why = s.Strategy.Pick(t)
+	return a.Ledger.AddDirect(ctx, t, why)
+}
+
+// directTask checks a submission and makes its task. The text has no say in the repo.
+func (a *App) directTask(s Submission) (task.Task, error) {
 	repo, err := a.RepoNamed(s.Repo)
 	if err != nil {
 		return task.Task{}, err
@@ -49,9 +60,7 @@ func (a *App) Submit(ctx context.Context, s Submission) (task.Task, error) {
 		t.Work.Request.Risk = risk
 		t.State, t.Reason, t.Detail = task.Held, task.Approval, "it speaks of "+risk+", so it waits for approval before it starts"
 	}
-	var why string
-	t.Work.Oneshot, why = s.Strategy.Pick(t)
-	return a.Ledger.AddDirect(ctx, t, why)
+	return t, nil
 }
 
 func (a *App) checkSubmission(s Submission) error {

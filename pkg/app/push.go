@@ -162,7 +162,8 @@ func (a *App) eachLink(ctx context.Context, projects *project.Set, level zerolog
 	var jobs sync.WaitGroup
 	defer jobs.Wait()
 	for _, repo := range a.Config.Repos {
-		if !repo.Push.On() || ctx.Err() != nil {
+		// With pull requests, the user's branch is neither moved nor sent.
+		if !repo.Push.On() || repo.Land == config.LandPR || ctx.Err() != nil {
 			continue
 		}
 		jobs.Go(func() {

@@ -22,6 +22,9 @@ type Detail struct {
 	Needs    []task.Task   `json:"needs"`
 	Timeline []task.Event  `json:"timeline"`
 	Calls    []ledger.Call `json:"calls"`
+	// Issue is the one that the task came from, as owner/name#number. PullRequest is its receipt.
+	Issue       string          `json:"issue,omitempty"`
+	PullRequest *ledger.Receipt `json:"pull_request,omitempty"`
 }
 
 // Show gathers a task's record.
@@ -37,6 +40,12 @@ func (a *App) Show(ctx context.Context, id task.ID) (d Detail, err error) {
 		return d, err
 	}
 	if d.Timeline, err = a.Ledger.Timeline(ctx, id); err != nil {
+		return d, err
+	}
+	if d.Issue, err = a.Ledger.IssueOf(ctx, d.Task); err != nil {
+		return d, err
+	}
+	if d.PullRequest, err = a.Ledger.Receipt(ctx, id); err != nil {
 		return d, err
 	}
 	d.Calls, err = a.Ledger.Calls(ctx, id)

@@ -24,7 +24,8 @@ func withText(parts []Part) []Part {
 func (d Detail) Facts() []Part {
 	facts := []Part{
 		{"State", d.Standing()}, {"Repo", d.Repo}, {"Kind", string(d.Kind)}, {"Attempts", strconv.Itoa(d.Attempts)},
-		{"Milestone", d.Milestone.String()}, {"Commit", d.Commit}, {"Kept at", d.Ref}, {"Next", d.Next},
+		{"Milestone", d.Milestone.String()}, {"Issue", d.Issue}, {"Commit", d.Commit}, {"Pull request", d.Proposal()},
+		{"Kept at", d.Ref}, {"Next", d.Next},
 	}
 	if d.OnOffer(time.Now()) {
 		facts = append(facts, Part{"Offer", fmt.Sprintf("%s (`pawl approve %s` lets it through as it is)", d.Offer, d.ID)})

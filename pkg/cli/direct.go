@@ -124,6 +124,9 @@ func (c *call) await(id task.ID) (task.Task, error) {
 		if t.Detail != "" {
 			c.printf("%s\n", plain.Indent(t.Detail, "  "))
 		}
+		if detail.PullRequest != nil {
+			c.printf("Pull request: %s\n", detail.Proposal())
+		}
 		if t.State == task.Ready && c.app.Stopped() {
 			c.printf("The kill switch is set. The task runs after `pawl resume`, unless you `pawl cancel %s`.\n", t.ID)
 		} else if detail.Next != "" {

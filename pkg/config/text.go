@@ -47,6 +47,8 @@ func checkText(kind, text string) *flaw {
 		}
 	case "topic":
 		return checkTopic(text)
+	case "owner", "slug", "label":
+		return checkGitHub(kind, text)
 	case "kind":
 		return checkKind(text)
 	case "command":

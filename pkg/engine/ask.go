@@ -14,7 +14,7 @@ import (
 
 // answer does a read-only task.
 func (f *flight) answer(ctx context.Context) error {
-	tip, err := f.open.Tip(ctx)
+	tip, err := f.open.start(ctx, f.task)
 	if err != nil {
 		return err
 	}

@@ -77,7 +77,7 @@ func (r *run) askForBriefs(ctx context.Context, p *repo, batch []task.Task, ids 
 	if err != nil {
 		return none, err
 	}
-	tip, err := open.Tip(ctx)
+	tip, err := open.start(ctx, batch[0])
 	if err != nil {
 		return none, err
 	}

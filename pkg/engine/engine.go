@@ -8,9 +8,11 @@ package engine
 import (
 	"context"
 	"errors"
+	"sync"
 	"time"
 
 	"pawl/pkg/crew"
+	"pawl/pkg/forge"
 	"pawl/pkg/project"
 	"pawl/pkg/task"
 )
@@ -19,6 +21,10 @@ import (
 type Engine struct {
 	*crew.Crew
 	Projects *project.Set
+
+	connect   sync.Once
+	github    *forge.Paced
+	githubErr error
 }
 
 // Options narrow a run.

@@ -76,23 +76,27 @@ func (p *repo) diagnose(ctx context.Context, last *health) (*health, error) {
 			return h, err
 		}
 	}
+	return h, p.judgeTip(ctx, open, h)
+}
+
+func (p *repo) judgeTip(ctx context.Context, open *openRepo, h *health) error {
 	baseline, err := open.gate.Baseline(ctx, h.tip)
 	switch {
 	case err != nil:
-		return h, err
+		return err
 	case baseline.Flaky:
 		p.run.Log.Warn().Str("repo", p.Name).Msgf("the tests of %s are flaky: they failed on %s, then passed", p.Name, h.tip.Short())
 	}
 	switch baseline.State {
 	case gate.Green:
-		return h, p.checkInstrument(ctx, open, h)
+		return p.checkInstrument(ctx, open, h)
 	case gate.Red:
 		p.judgeRed(open, h, baseline.Detail)
 	case gate.Broken:
-		return h, errors.New(baseline.Detail)
+		return errors.New(baseline.Detail)
 	default:
 	}
-	return h, nil
+	return nil
 }
 
 // judgeRed tells a base whose code is broken from one whose tests lack something here.

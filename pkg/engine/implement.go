@@ -66,7 +66,11 @@ func (f *flight) implementOnce(ctx context.Context) error {
 }
 
 func (f *flight) attempt(ctx context.Context, seat *crew.Seat) (*attempt, error) {
-	a := &attempt{base: f.repo.checkBase(ctx), author: seat.Agent().Name()}
+	base, err := f.checkStart(ctx)
+	if err != nil {
+		return nil, err
+	}
+	a := &attempt{base: base, author: seat.Agent().Name()}
 	if ctx.Err() != nil || !a.base.admits(f.task) {
 		return a, context.Cause(ctx)
 	}
@@ -78,7 +82,6 @@ func (f *flight) attempt(ctx context.Context, seat *crew.Seat) (*attempt, error)
 	}
 	job := f.job(f.task, a.author)
 	job.Session = sessionOf(a.data.Follows)
-	var err error
 	if job.Prompt, err = f.Prompts.Render(a.data); err != nil {
 		return nil, err
 	}

@@ -46,13 +46,19 @@ func (f *flight) needsPerson() (task.Reason, string) {
 		return task.Approval, "it passed the gate, and as a oneshot it had no review"
 	case f.repo.Land == config.LandApprove && c.Decision == nil && f.task.Work.Request.Undoes == 0:
 		return task.Approval, "it passed the gate, and this repo has `land: approve`"
+	case f.repo.Land == config.LandPR && !f.repo.UnattendedPR && c.Decision == nil && f.task.Work.Request.Undoes == 0:
+		return task.Approval, "it passed the gate, and goes to a draft pull request once you approve it"
 	}
 	return "", ""
 }
 
 func (f *flight) land(ctx context.Context) error {
 	c := f.task.Work.Candidate
-	if landed, err := findLanded(ctx, f.open.Project, f.task); err != nil {
+	to, err := f.open.destination(ctx, f.task)
+	if err != nil {
+		return err
+	}
+	if landed, err := to.Landed(ctx, f.task); err != nil {
 		return err
 	} else if landed != "" {
 		return f.save(ctx, func(edit *ledger.Edit) { markCommitted(edit, landed) })
@@ -71,21 +77,22 @@ func (f *flight) land(ctx context.Context) error {
 			return err
 		}
 	}
-	commit, err := f.open.queue.Land(ctx, land.Change{
+	commit, err := to.Land(ctx, f.task, land.Change{
 		Commit: f.candidate(), Message: land.Message(f.task, f.repo.VerifyCmd), Adopt: c.ByPerson,
 		Intend: func(commit git.Hash) error { return f.intend(ctx, commit) },
 	})
+	where := to.String()
 	err = f.endLanding(f.task.ID, func() error {
 		if err != nil {
 			return err
 		}
 		return f.save(ctx, func(edit *ledger.Edit) {
-			f.logStep(edit, "land", "on "+f.open.Branch)
+			f.logStep(edit, "land", "on "+where)
 			markCommitted(edit, commit)
 		})
 	})
 	if err != nil {
-		return f.notLanded(ctx, err)
+		return f.notLanded(ctx, to, err)
 	}
 	return nil
 }
@@ -99,23 +106,28 @@ func (f *flight) intend(ctx context.Context, commit git.Hash) error {
 	return err
 }
 
-func (f *flight) notLanded(ctx context.Context, cause error) error {
-	// The git of a killed run may have finished its fast-forward only now.
-	if landed, err := findLanded(context.WithoutCancel(ctx), f.open.Project, f.task); err == nil && landed != "" {
+func (f *flight) notLanded(ctx context.Context, to destination, cause error) error {
+	if landed := f.landedAfterAll(ctx, to, cause); landed != "" {
 		return f.save(ctx, func(edit *ledger.Edit) { markCommitted(edit, landed) })
 	}
 	switch {
 	case errors.Is(cause, land.ErrNothingLeft):
 		return f.save(ctx, func(edit *ledger.Edit) { edit.Move(task.Dropped, task.AlreadyDone, cause.Error()) })
+	case is[*land.ClosedError](cause) && f.task.Work.Request.Undoes != 0:
+		return f.save(ctx, func(edit *ledger.Edit) {
+			edit.Move(task.Dropped, task.AlreadyDone, "its pull request was closed without being merged, so there is nothing to undo")
+		})
 	case is[*git.ConflictError](cause):
 		return f.redo(ctx, task.Conflict, cause.Error())
 	case !is[*land.RedError](cause):
 		return cause
 	}
-	h := f.repo.checkBase(ctx)
+	h, err := f.checkStart(ctx)
 	switch {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
+	case err != nil:
+		return err
 	case h.reason == task.BaseRed:
 		return redBaseError(h.detail)
 	case h.reason != "" && !h.blind:

@@ -35,6 +35,8 @@ type openRepo struct {
 	*project.Project
 	gate  *gate.Gate
 	queue *land.Queue
+	// proposer takes the place of the queue with `land: pr`.
+	proposer *land.Proposer
 }
 
 func (p *repo) opened(ctx context.Context) (*openRepo, error) {
@@ -53,7 +55,11 @@ func (p *repo) opened(ctx context.Context) (*openRepo, error) {
 		}
 		return verdict.Passed, verdict.Output, err
 	}
-	p.open.CompareAndSwap(nil, &openRepo{Project: project, gate: g, queue: &land.Queue{Repo: project.Repo, Branch: project.Branch, Verify: verify}})
+	proposer, err := p.run.proposer(project, verify)
+	if err != nil {
+		return nil, err
+	}
+	p.open.CompareAndSwap(nil, &openRepo{Project: project, gate: g, proposer: proposer, queue: &land.Queue{Repo: project.Repo, Branch: project.Branch, Verify: verify}})
 	return p.open.Load(), nil
 }
 

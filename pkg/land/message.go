@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"pawl/pkg/forge"
 	"pawl/pkg/plain"
 	"pawl/pkg/task"
 )
@@ -22,7 +23,8 @@ func Message(t task.Task, verifyCmd string) string {
 	c := t.Work.Candidate
 	subject := plain.Clip(plain.Line(t.Title), 100)
 	paragraphs := []string{subject}
-	if why := plain.Line(strings.TrimPrefix(strings.TrimSpace(t.Instruction), subject)); why != "" {
+	asked, fromIssue := forge.WithoutMaterial(t.Instruction)
+	if why := plain.Line(strings.TrimPrefix(strings.TrimSpace(asked), subject)); why != "" {
 		paragraphs = append(paragraphs, plain.Wrap(plain.Clip(why, 800), lineWidth))
 	}
 	facts := []string{fmt.Sprintf("Verified with: %s", plain.Clip(plain.Line(verifyCmd), 200))}
@@ -43,6 +45,9 @@ func Message(t task.Task, verifyCmd string) string {
 	}
 	// Nobody's text may pass for the trailer by which a crashed run finds its commit.
 	text := strings.ReplaceAll(strings.Join(append(paragraphs, strings.Join(facts, "\n")), "\n\n"), taskTrailer, "Pawl task:")
+	if fromIssue {
+		text = forge.Inert(text)
+	}
 	text += "\n\n" + Trailer(t.ID) + "\n"
 	if !c.ByPerson {
 		text += coAuthor + "\n"

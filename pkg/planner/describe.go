@@ -24,11 +24,11 @@ type repoState struct {
 }
 
 // describe says what a repo has and is about to have, within its share of the size budget.
-func (p *Planner) describe(ctx context.Context, name, hint string, sharedBy int) (state repoState, err error) {
+func (p *Planner) describe(ctx context.Context, name string, milestone task.MilestoneID, hint string, sharedBy int) (state repoState, err error) {
 	if state.project, err = p.Projects.Get(ctx, name); err != nil {
 		return state, err
 	}
-	if state.tip, err = state.project.Tip(ctx); err != nil {
+	if state.tip, err = p.From(ctx, state.project, milestone); err != nil {
 		return state, err
 	}
 	state.Name, state.VerifyCmd = name, state.project.Config.VerifyCmd

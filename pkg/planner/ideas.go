@@ -127,7 +127,7 @@ func (p *Planner) askForPlan(ctx context.Context, idea inbox.Idea) (none answer.
 	q := crew.Question[answer.Plan]{Job: crew.Job{Role: task.RolePlan}, Pool: p.Seniors(), Repairs: repairs}
 	var unreadable []prompt.Repo
 	for _, name := range names {
-		state, err := p.describe(ctx, name, idea.Text, len(names))
+		state, err := p.describe(ctx, name, 0, idea.Text, len(names))
 		switch {
 		case err != nil:
 			// It stays on offer, or its ideas would be planned for some other repo.

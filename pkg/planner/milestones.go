@@ -54,7 +54,7 @@ func (p *Planner) fill(ctx context.Context, m task.Milestone) ([]*ledger.NewTask
 	if err := p.Config.RequireSenior(); err != nil {
 		return nil, err
 	}
-	state, err := p.describe(ctx, m.Repo, m.Title+" "+m.Detail, 1)
+	state, err := p.describe(ctx, m.Repo, m.ID, m.Title+" "+m.Detail, 1)
 	if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,8 @@ import (
 
 	"pawl/pkg/config"
 	"pawl/pkg/crew"
+	"pawl/pkg/forge"
+	"pawl/pkg/git"
 	"pawl/pkg/ledger"
 	"pawl/pkg/project"
 	"pawl/pkg/task"
@@ -21,6 +23,10 @@ const repairs = 2
 type Planner struct {
 	*crew.Crew
 	Projects *project.Set
+	// From returns the commit that a milestone's tasks, or with none a new idea's, will start from.
+	From func(context.Context, *project.Project, task.MilestoneID) (git.Hash, error)
+	// GitHub is asked for only if some repo has an issue_label.
+	GitHub func() (*forge.Paced, error)
 }
 
 // Planned is what came of one idea or milestone.
@@ -59,6 +65,9 @@ func (p *Planner) Plan(ctx context.Context) (Outcome, error) {
 	err := context.Cause(ctx)
 	if err == nil {
 		err = p.planInbox(ctx, &outcome)
+	}
+	if err == nil {
+		err = p.planIssues(ctx, &outcome)
 	}
 	if err == nil {
 		err = p.fillMilestones(ctx, &outcome)
