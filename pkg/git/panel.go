@@ -40,3 +40,13 @@ func (r *Repo) CommitInPlace(ctx context.Context, branch string, parent, tree Ha
 	_ = r.git.run(ctx, "update-index", "-q", "--refresh") // only saves the next git some reading
 	return commit, nil
 }
+
+// UncommittedPaths lists the files of the checkout that differ from HEAD or are untracked. It leaves the index alone.
+func (r *Repo) UncommittedPaths(ctx context.Context) ([]string, error) {
+	out, err := r.git.output(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty")
+	paths := []string{}
+	for _, entry := range fields(out) {
+		paths = append(paths, entry[len("XY "):])
+	}
+	return paths, err
+}

@@ -114,7 +114,7 @@ func statusOf(w http.ResponseWriter, r *http.Request, err error) int {
 		return http.StatusBadRequest
 	case errors.Is(err, app.ErrWrongPassword), errors.Is(err, app.ErrUnknownCredential):
 		return http.StatusUnauthorized
-	case errors.Is(err, app.ErrStale), errors.Is(err, app.ErrLocked):
+	case errors.Is(err, app.ErrStale), errors.Is(err, app.ErrLocked), errors.Is(err, app.ErrLanding):
 		return http.StatusConflict
 	case errors.Is(err, ledger.ErrNotFound), errors.Is(err, os.ErrNotExist) && r.Method == http.MethodGet:
 		return http.StatusNotFound

@@ -33,6 +33,8 @@ func routes() []route {
 		get("/usage", "Agent calls by day, repo, agent and role", usage, param{"days", "integer", "How many days, today included; 7 by default"}),
 		get("/reports", "The periods that have a saved report, the newest first", func(r *request) ([]report.Period, error) { return r.app.SavedReports() }),
 		get("/reports/{day}", "The report of a day (YYYY-MM-DD, or today), read from the ledger", showReport, param{"weekly", "boolean", "Cover the seven days up to it"}),
+		get("/repos/{repo}/git", "How a repo's branch stands, as of the last fetch", func(r *request) (app.GitPanel, error) { return actOnGit(r, gitAction{Action: "status"}) }),
+		post("/repos/{repo}/git", "Fetch, pull, commit, push or sync; 409 while a task is landing", actOnGit),
 		get("/openapi.json", "This description", func(*request) (json.RawMessage, error) { return openAPI, nil }),
 	})
 }
@@ -40,6 +42,15 @@ func routes() []route {
 type newIdea struct {
 	Repo string `json:"repo,omitempty"`
 	Text string `json:"text"`
+}
+
+type gitAction struct {
+	Action  string `json:"action"`
+	Message string `json:"message,omitempty"`
+}
+
+func actOnGit(r *request, in gitAction) (app.GitPanel, error) {
+	return r.app.GitAction(r.ctx, r.PathValue("repo"), in.Action, in.Message)
 }
 
 type overview struct {
