@@ -21,7 +21,7 @@ const (
 	locators = `GIT_CONFIG_GLOBAL GNUPGHOME CLAUDE_CONFIG_DIR CLAUDE_CODE_GIT_BASH_PATH CODEX_HOME COPILOT_HOME GH_HOST
 		GEMINI_CLI_HOME GOOGLE_CLOUD_PROJECT GOOGLE_CLOUD_LOCATION OPENCODE_CONFIG OPENCODE_CONFIG_DIR`
 	// fleeting variables belong to one terminal or login, and a job has its own.
-	fleeting = `HOME USER LOGNAME TERM NO_COLOR CI TMPDIR TMP TEMP TZ PWD`
+	fleeting = `HOME USER LOGNAME TERM NO_COLOR CI TMPDIR TMP TEMP TZ PWD PSMODULEPATH`
 )
 
 // EnvFile is where the user puts the variables that only jobs lack, such as API keys. Pawl never writes it.
