@@ -17,19 +17,19 @@ type password struct {
 	Password string `json:"password"`
 }
 
-type session struct {
+type login struct {
 	CSRF string `json:"csrf"`
 }
 
 func sessionRoutes(door *app.Door) []route {
 	return []route{
-		post("/login", "Trade the password for a session: a cookie, and the X-CSRF-Token that must go with it", func(r *request, in password) (session, error) {
+		post("/login", "Trade the password for a session: a cookie, and the X-CSRF-Token that must go with it", func(r *request, in password) (login, error) {
 			secret, err := door.SignIn(r.ctx, r.app, in.Password)
 			if err != nil {
-				return session{}, err
+				return login{}, err
 			}
 			setCookie(r, secret[:len(secret)/2], int(app.SessionLife.Seconds()))
-			return session{CSRF: secret[len(secret)/2:]}, nil
+			return login{CSRF: secret[len(secret)/2:]}, nil
 		}),
 		post("/logout", "End the session", func(r *request, _ none) (none, error) {
 			setCookie(r, "", -1)

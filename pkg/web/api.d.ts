@@ -1,0 +1,90 @@
+// Written by `go test ./pkg/web -run OpenAPI -update`.
+
+export interface Gets {
+  "/tasks": Page;
+  "/tasks/{id}": TaskView;
+  "/tasks/{id}/diff": Diff;
+  "/tasks/{id}/calls/{call}/words": Words;
+  "/status": Overview;
+  "/events": Event;
+  "/backlog": Epic[] | null;
+  "/ideas": Idea[] | null;
+  "/menu": Menu;
+  "/models": About[] | null;
+  "/usage": Usage[] | null;
+  "/reports": Period[] | null;
+  "/reports/{day}": Report;
+  "/repos/{repo}/git": GitPanel;
+  "/openapi.json": object;
+}
+
+export interface Posts {
+  "/tasks": { in: Submission; out: Task };
+  "/tasks/{id}/cancel": { in: None; out: Task };
+  "/tasks/{id}/retry": { in: None; out: Task };
+  "/tasks/{id}/followup": { in: Followup; out: Task };
+  "/tasks/{id}/approve": { in: Choice; out: Decided };
+  "/tasks/{id}/reject": { in: Choice; out: Decided };
+  "/stop": { in: None; out: None };
+  "/resume": { in: None; out: None };
+  "/continue": { in: None; out: None };
+  "/ideas": { in: NewIdea; out: Idea };
+  "/repos/{repo}/git": { in: GitAction; out: GitPanel };
+  "/login": { in: Password; out: Login };
+  "/logout": { in: None; out: None };
+}
+
+export type About = { name: string; driver: string; model: string; path: string; version: string; models: string[] | null; problem?: string; };
+export type Bench = { agent: string; model: string; until: string; detail: string; };
+export type Call = { id: number; at: string; repo: string; agent: string; model: string; role: string; transcript: string; outcome: string; ms: number; input_tokens: number | null; output_tokens: number | null; usd: number | null; };
+export type Candidate = { base: string; commit: string; author?: string; by_person?: boolean; base_red?: boolean; evidence?: Evidence; review?: Review; decision?: Decision; landing?: string; };
+export type Choice = { offer: string; why?: string; };
+export type Decided = { task: Task; approved: boolean; repeat: boolean; };
+export type Decision = { approved: boolean; offer: string; at: string; expires: string; seen?: string[]; };
+export type Diff = { offer: string; files: File[] | null; };
+export type Entry = { task: string; repo: string; title: string; kind: string; commit?: string; attempts: number; insertions: number; deletions: number; author?: string; reviewer?: string; by_person?: boolean; proof?: string[]; notes?: string[]; exceptions?: string[]; reason?: string; detail?: string; };
+export type Epic = { id: number; title: string; repo: string; milestones: Stage[] | null; };
+export type Event = { id: number; task: string; at: string; kind: EventKind; state: State; reason?: string; step?: string; text: string; ms?: number; };
+export type EventKind = "state" | "step" | "failed" | "note";
+export type Evidence = { base: string; tree: string; command: string; findings: Finding[] | null; proof?: string[]; notes?: string[]; runs: number; files: number; insertions: number; deletions: number; };
+export type Failures = { reason: string; attempts: number; };
+export type File = { path: string; added: number; removed: number; lines: Line[] | null; };
+export type Finding = { code: string; file?: string; line?: number; detail: string; mend?: string; restore?: string[]; final?: boolean; };
+export type FirstTry = { landed: number; of: number; };
+export type Followup = { text: string; mode?: Mode; };
+export type GitAction = { action: string; message?: string; };
+export type GitPanel = { repo: string; branch: string; push: string; upstream: string; ahead: number; behind: number; dirty: boolean; tip: string; dirty_files: number; uncommitted: string[] | null; landing: boolean; done: string; };
+export type Idea = { repo: string; text: string; line: number; };
+export type Kind = "context" | "added" | "removed" | "hunk" | "note";
+export type Lane = { id: string; repo: string; milestone: string; title: string; kind: string; instruction?: string; files: string[] | null; est_lines: number; state: State; reason: string; detail: string; attempts: number; commit: string; updated: string; direct: boolean; undone: boolean; step: string; };
+export type Line = { kind: Kind; old?: number; new?: number; spans: Span[] | null; };
+export type Login = { csrf: string; };
+export type Menu = { repos: string[] | null; agents: MenuAgent[] | null; modes: Mode[] | null; };
+export type MenuAgent = { name: string; driver: string; model: string; problem: string; };
+export type Mode = "code" | "debug" | "plan" | "review" | "ask";
+export type Need = { task?: string; repo?: string; title: string; state?: State; reason?: string; detail?: string; others?: number; ref?: string; next: string; };
+export type NewIdea = { repo?: string; text: string; };
+export type None = { };
+export type Now = { needs: Need[] | null; unlisted: number; waiting: number; runway_days: number; benches: Bench[] | null; sandbox: string; };
+export type Overview = { home: string; running: boolean; stopped: boolean; sandbox: string; commits_today: number; daily_target: number; calls_today: number; calls_per_day: number; runway_days: number; tasks: Record<string, number>; lanes: Lane[] | null; needs: Need[] | null; benches: Bench[] | null; schedule: Result[] | null; stalled: Task[] | null; fault: string; };
+export type Page = { tasks: Task[] | null; next?: string; };
+export type Password = { password: string; };
+export type Period = { day: string; weekly: boolean; };
+export type Problem = { error: string; };
+export type Receipt = { github: string; branch: string; base: string; builds_on?: number; state: string; number?: number; url?: string; commit: string; pushed: boolean; };
+export type Repo = { name: string; commits: Entry[] | null; };
+export type Report = { day: string; weekly: boolean; now: Now | null; warnings: string[] | null; commits: number; target: number; repos: Repo[] | null; undone: Entry[] | null; dropped: Entry[] | null; trend: Tally[] | null; velocity: number; first_try: FirstTry; failures: Failures[] | null; spend: Usage; agents: Usage[] | null; };
+export type Request = { mode?: Mode; agent?: string; model?: string; strategy?: string; risk?: string; decision?: Decision; follows?: string; undoes?: string; };
+export type Result = { job: string; outcome: string; detail?: string; started?: string; ended?: string; missed?: string; };
+export type Review = { agent: string; verdict: string; reason: string; waived?: string[]; };
+export type Session = { agent: string; id: string; };
+export type Span = { text: string; changed?: boolean; };
+export type Stage = { id: string; title: string; tasks: Record<string, number>; };
+export type State = "running" | "held" | "handoff" | "parked" | "blocked" | "ready" | "pending" | "committed" | "answered" | "dropped" | "cancelled";
+export type Submission = { repo?: string; text: string; kind?: string; mode?: Mode; agent?: string; model?: string; };
+export type Tally = { day: string; commits: number; dropped: number; };
+export type Task = { id: string; repo: string; milestone: string; title: string; kind: string; instruction?: string; files: string[] | null; est_lines: number; state: State; reason: string; detail: string; attempts: number; commit: string; updated: string; direct: boolean; undone: boolean; };
+export type TaskView = { id: string; repo: string; milestone: string; title: string; kind: string; instruction?: string; files: string[] | null; est_lines: number; state: State; reason: string; attempts: number; commit: string; updated: string; direct: boolean; undone: boolean; work: Work; next: string; offer: string; ref: string; needs: Task[] | null; timeline: Event[] | null; calls: Call[] | null; issue?: string; pull_request?: Receipt; stalled: boolean; approvable: boolean; };
+export type Usage = { day: string; repo: string; agent: string; role: string; calls: number; input_tokens: number | null; output_tokens: number | null; usd: number | null; unpriced_calls: number; };
+export type Words = { text: string; from: number; next: number; size: number; };
+export type Work = { request?: Request; step?: string; oneshot?: boolean; briefed?: boolean; brief?: string; feedback?: string; carried?: string; redone?: number; red_tip?: string; handed_to?: string; answer?: string; session?: Session; candidate?: Candidate; };
