@@ -34,6 +34,7 @@ const (
 // and its sabotaged copies should not. After an error, the report holds what was done until then.
 func Gate(ctx context.Context, g *gate.Gate, options GateOptions) (GateReport, error) {
 	report := GateReport{Command: g.Lab.Command(), Sandboxed: g.Lab.Sandboxed(), Replays: []Replay{}}
+	g = &gate.Gate{Repo: g.Repo, Lab: uncachedCounts{g.Lab}, Rules: g.Rules, EnvValues: g.EnvValues}
 	steps, err := g.Repo.History(ctx, cmp.Or(options.Tip, "HEAD"), mostHistory)
 	counted, failures := 0, 0
 	for _, step := range steps {
@@ -74,10 +75,8 @@ func replayStep(ctx context.Context, g *gate.Gate, step git.Step, options GateOp
 	// History has no labels. A commit whose tests pass on its parent's source can only be a refactor.
 	evidence, err := g.Inspect(ctx, step.Parent, step.Commit, c.kind)
 	if gate.KeepsBehaviour(evidence) {
-		spent := evidence.Runs
 		c.kind = task.Refactor
 		evidence, err = g.Inspect(ctx, step.Parent, step.Commit, c.kind)
-		evidence.Runs += spent
 	}
 	if isSetupError(err) || evidence.Has(task.VerifyFail) {
 		replay.Apart = OwnTestsFail

@@ -191,5 +191,8 @@ func isRunnerName(name string) bool {
 	words := strings.FieldsFunc(strings.ToLower(lang.Stem(name)), func(c rune) bool { return strings.ContainsRune("_-.", c) })
 	top, _, nested := strings.Cut(name, "/")
 	return isMakefile(name) || nested && listed("scripts script ci .ci tools hack", top) && !strings.HasSuffix(name, ".go") ||
-		len(words) > 0 && listed("check checks verify ci lint run runner runtests runall test tests build", words[0]) && (!nested || strings.HasPrefix(top, "test"))
+		(!nested || strings.HasPrefix(top, "test") || top == "bin") &&
+			slices.ContainsFunc(words, func(word string) bool {
+				return listed("check checks verify ci lint run runner runtests runall test tests build", word)
+			})
 }

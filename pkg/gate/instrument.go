@@ -37,6 +37,12 @@ func (g *Gate) Instrument(ctx context.Context, tip git.Hash) (Instrument, error)
 	if err != nil {
 		return Instrument{}, err
 	}
+	reach, err := g.reach(ctx, tip)
+	if err != nil {
+		return Instrument{}, err
+	}
+	// A broken script of the command itself would fail it without any test having run.
+	code.sources = slices.DeleteFunc(code.sources, func(e git.Entry) bool { return reach.scripts[e.Path] && isRunnerName(e.Path) })
 	if len(code.tests) == 0 || len(code.sources) == 0 {
 		return Instrument{NothingToBreak, "The repo has no tests or no source yet."}, nil
 	}
@@ -109,8 +115,7 @@ func (g *Gate) breaks(ctx context.Context, tip git.Hash, files []git.Entry) (boo
 		if err != nil {
 			return false, err
 		}
-		// A broken script of the command itself would fail it without any test having run.
-		if v.size > mostParsed || lang.Derived(entry.Path, nil) || isRunnerName(entry.Path) && lang.ClassOf(entry.Path, lang.Of(entry.Path, nil)) == lang.Source {
+		if v.size > mostParsed || lang.Derived(entry.Path, nil) {
 			continue
 		}
 		if broken := lang.Parse(lang.Of(entry.Path, nil), v.data).Break(); !bytes.Equal(broken, v.data) {

@@ -110,5 +110,7 @@ func TestOtherLanguageNeedsFailureOnOldSource(t *testing.T) {
 	newWorld(t, project, "awk -f calc.awk -f calc_test.awk").play(t,
 		scenario{name: "test of the change", change: checking("add(-1, 3) != 3"), says: "none for its language"},
 		scenario{name: "test of something else", change: checking("add(1, 3) != 4"), want: task.Unproven},
+		scenario{name: "refactor", kind: task.Refactor, change: edit(project, "calc.awk", "a + b", "b + a"), says: "fail when calc.awk is broken"},
+		scenario{name: "refactor of an unused file", kind: task.Refactor, change: files{"other.awk": "BEGIN { }\n"}, want: task.Unproven},
 	)
 }

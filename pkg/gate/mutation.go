@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"slices"
@@ -59,6 +60,7 @@ func (p *proof) targets(ctx context.Context) ([]*target, error) {
 		t.optional = !f.isNew() && !slices.ContainsFunc(t.queue, func(m lang.Mutant) bool { return !m.Spare })
 		if reason := p.spared(t); reason != "" {
 			p.prove("No mutant was tried in %s: %s.", f.Path, reason)
+			p.unmutated = append(p.unmutated, f)
 			continue
 		}
 		if len(t.queue) == 0 {
@@ -136,6 +138,33 @@ func (p *proof) conclude(t *target, shown bool) {
 	for _, m := range t.survived {
 		p.note("A mutant survived at %s:%d: %s.", t.Path, m.Line, m.What)
 	}
+}
+
+// breakUnmutated asks of a refactor that the tests at least use each file in which no mutant was tried.
+func (p *proof) breakUnmutated(ctx context.Context) error {
+	for _, f := range p.unmutated {
+		broken := f.after.program.Break()
+		if lang.Derived(f.Path, f.before.data) || bytes.Equal(broken, f.after.programText) {
+			continue
+		}
+		if f.after.testText != nil {
+			broken = lang.JoinTests(broken, f.after.testText)
+		}
+		overlay, err := p.rewritten(ctx, f, broken)
+		if err != nil {
+			return err
+		}
+		result, err := p.challenge(ctx, overlay)
+		switch {
+		case err != nil:
+			return err
+		case result.passed:
+			p.refuse(f, "The tests pass even with this whole file broken, so they cannot vouch for the refactor.")
+		default:
+			p.prove("The tests fail when %s is broken.", f.Path)
+		}
+	}
+	return nil
 }
 
 func describe(mutants []lang.Mutant) string {

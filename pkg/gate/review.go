@@ -122,14 +122,6 @@ func (r *review) ofClass(class lang.Class) []*file {
 	return r.where(func(f *file) bool { return f.class == class })
 }
 
-// changed returns the changed file at a path, or nil.
-func (r *review) changed(path string) *file {
-	if i := slices.IndexFunc(r.files, func(f *file) bool { return f.Path == path }); i >= 0 {
-		return r.files[i]
-	}
-	return nil
-}
-
 func paths(files []*file) []string {
 	names := make([]string, len(files))
 	for i, f := range files {

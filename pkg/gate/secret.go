@@ -54,7 +54,7 @@ func (r *review) addedText(f *file) string {
 	var added strings.Builder
 	for line := range strings.Lines(string(f.after.data)) {
 		// The frame of a private key stays, or a second key in the same file would go unseen.
-		if old[strings.TrimSpace(line)] && !(strings.Contains(line, "-----") && f.Added > 2) {
+		if old[strings.TrimSpace(line)] && (!strings.Contains(line, "-----") || f.Added <= 2) {
 			line = "\n"
 		}
 		added.WriteString(line)

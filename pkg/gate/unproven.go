@@ -19,6 +19,8 @@ type proof struct {
 	claim   claim
 	// old is how the tests took the old source.
 	old result
+	// unmutated are the files that add code, but got no mutant.
+	unmutated []*file
 }
 
 const (
@@ -45,9 +47,10 @@ func (unproven) inspect(ctx context.Context, r *review) error {
 		r.prove("The change only deletes source, so it needs no new test.")
 		return nil
 	case r.Spec.Kind == task.Refactor:
-		p.claim = realClaim
-		_, err := p.mutate(ctx)
-		return err
+		if _, err := p.mutate(ctx); err != nil {
+			return err
+		}
+		return p.breakUnmutated(ctx)
 	case p.oldSourceIsKnown():
 		killed, err := p.mutate(ctx)
 		if err != nil || killed || r.evidence.Has(task.Unproven) {

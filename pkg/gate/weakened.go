@@ -34,8 +34,8 @@ func (weakening) inspect(ctx context.Context, r *review) error {
 		}
 	}
 	if r.settled() {
-return nil
-}
+		return nil
+	}
 	if err := r.runOldTests(ctx, files, pairs); err != nil || r.evidence.Has(task.TestsWeakened) {
 		return err
 	}

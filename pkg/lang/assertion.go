@@ -30,7 +30,7 @@ type assertionFinder struct {
 	handles, helpers map[string]bool
 }
 
-func (f *File) findAssertions(inCase func(int) bool) []Assertion {
+func (f *File) findAssertions() []Assertion {
 	finder := assertionFinder{f, map[string]bool{}, map[string]bool{}}
 	for i := range f.tokens {
 		if f.Language == Go && f.is(i, "testing", "rapid") && f.is(i+2, "T", "TB", "F") {
@@ -41,12 +41,16 @@ func (f *File) findAssertions(inCase func(int) bool) []Assertion {
 			finder.handles[f.at(name).text] = f.at(name).kind == word
 		}
 	}
-	for _, a := range finder.scan() {
-		if fn, ok := f.functionOf(a.at); ok && fn.name != "" && a.Strength > Vacuous && !(inCase(fn.at) && f.isTestFunction(fn)) {
+	found := finder.scan()
+	for _, a := range found {
+		if fn, ok := f.functionOf(a.at); ok && fn.name != "" && a.Strength > Vacuous && !f.isTestFunction(fn) {
 			finder.helpers[fn.name] = true
 		}
 	}
-	return finder.scan()
+	if len(finder.helpers) > 0 {
+		found = finder.scan()
+	}
+	return found
 }
 
 func (f assertionFinder) scan() []Assertion {

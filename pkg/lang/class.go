@@ -29,7 +29,7 @@ func Stem(name string) string { return strings.TrimSuffix(path.Base(name), path.
 // ClassOf tells what a file is for, by the conventions of its language.
 func ClassOf(name string, language Language) Class {
 	folders := strings.Split(strings.ToLower(path.Dir(name)), "/")
-	inTests := slices.ContainsFunc(folders, isTestFolder)
+	inTests := slices.ContainsFunc(folders, isTestFolder) || under(folders, "spec", "specs") && language != Python && !language.Compiled()
 	switch {
 	case under(folders, "testdata", "__snapshots__", "__fixtures__") || inTests && under(folders, "fixtures"):
 		return Fixture
@@ -52,7 +52,7 @@ func under(folders []string, names ...string) bool {
 }
 
 func isTestFolder(folder string) bool {
-	return oneOf(folder, "test", "tests", "__tests__", "spec", "specs", "e2e", "unittests") ||
+	return oneOf(folder, "test", "tests", "__tests__", "e2e", "unittests") ||
 		hasAnySuffix(folder, ".tests", ".test", ".unittests", "_tests", "-tests")
 }
 

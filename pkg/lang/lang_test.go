@@ -125,6 +125,21 @@ func TestSkips(t *testing.T) {
 	}
 }
 
+func TestRows(t *testing.T) {
+	for name, code := range map[string]string{
+		"loop.py":  "def test_a():\n    for n in (1, 2):\n        assert f(n, [3, 4])\n",
+		"table.py": "@pytest.mark.parametrize('a, b', [(1, 2), (3, 4)])\ndef test_a(a, b): pass\n",
+		"map.go":   "func TestA(t *testing.T) {\n\tall := map[string]T{\n\t\t\"a\": {1},\n\t\t\"b\": {2},\n\t}\n}\n",
+		"loop.go":  "func TestA(t *testing.T) {\n\tfor _, n := range []int{1, 2} {\n\t}\n}\n",
+		"each.js":  "it('a', () => { ['a', 'b'].forEach(f); g({ a: 1, b: 2 }) })",
+		"A.cs":     "class A { [Theory] [InlineData(1)] [InlineData(2)] void B(int n) {} }",
+	} {
+		if cases := parse(name, code).Suite().Cases; len(cases) != 1 || len(cases[0].Rows) != 2 {
+			t.Errorf("%s: want one test with two rows", name)
+		}
+	}
+}
+
 func TestMutants(t *testing.T) {
 	for _, c := range []struct {
 		name, code, want string // want is in some mutant; "" means that there is none

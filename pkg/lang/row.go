@@ -8,7 +8,7 @@ type Row struct {
 	at     int
 }
 
-// findRows finds the entries of lists whose entries are all groups, and those of marks like [InlineData(1, 2)].
+// findRows finds the entries of lists that a loop walks or that hold only groups, and those of marks like [InlineData(1, 2)].
 func (f *File) findRows(assertions []Assertion) []Row {
 	asserted := map[int]int{}
 	for _, a := range assertions {
@@ -51,6 +51,9 @@ func (f *File) isTable(open int) bool {
 	if parametrized := f.is(t.parent-1, "parametrize", "each", "ValueSource", "CsvSource"); parametrized {
 		return f.Language != Python || !f.is(open-1, "(", "=") // the first argument names the columns
 	}
+	if f.isLoopedOver(open) {
+		return true
+	}
 	for _, item := range items {
 		opener := f.at(item.to - 1).match
 		if opener < item.from || opener > item.from && !f.is(opener, "{") || f.isBlock(opener) {
@@ -58,6 +61,12 @@ func (f *File) isTable(open int) bool {
 		}
 	}
 	return len(items) > 1 || f.is(items[0].to, ",")
+}
+
+func (f *File) isLoopedOver(open int) bool {
+	start := f.statementStart(open)
+	return f.is(f.after(open)+1, "forEach") || f.is(open-1, "in", "of") && (f.is(start, "for") || f.is(start-2, "for")) ||
+		f.is(open, "{") && f.is(open-4, "range") && f.is(open-3, "[")
 }
 
 func (f *File) isCall(open int) bool {

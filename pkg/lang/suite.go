@@ -68,7 +68,7 @@ func (f *File) Suite() *Suite {
 			c.own = append(c.own, i)
 		}
 	}
-	assertions := f.findAssertions(func(i int) bool { return owner[i] >= 0 })
+	assertions := f.findAssertions()
 	for _, a := range assertions {
 		c := caseOf(a.at)
 		c.Assertions = append(c.Assertions, a)

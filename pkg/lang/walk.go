@@ -6,8 +6,6 @@ const reach = 400
 // span is the tokens from one index up to, but without, another.
 type span struct{ from, to int }
 
-func (s span) holds(i int) bool { return s.from <= i && i < s.to }
-
 func (f *File) at(i int) token {
 	if i < 0 || i >= len(f.tokens) {
 		return token{match: -1, parent: -1}
