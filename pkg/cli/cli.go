@@ -62,8 +62,8 @@ func exitStatus(err error) int {
 
 func commands() []*cli.Command {
 	return slices.Concat(
-		inGroup("1. Set up", demoCommand(), initCommand(), repoCommand(), newCommand(), publishCommand(), modelsCommand(), scheduleCommand(), completionCommand()),
-		inGroup("2. Every day", ideaCommand(), planCommand(), runCommand(), doCommand(), followupCommand()),
+		inGroup("1. Set up", demoCommand(), initCommand(), repoCommand(), newCommand(), publishCommand(), doctorCommand(), modelsCommand(), scheduleCommand(), completionCommand()),
+		inGroup("2. Every day", ideaCommand(), planCommand(), runCommand(), doCommand(), issueCommand(), followupCommand()),
 		inGroup("3. Look", statusCommand(), tuiCommand(), reportCommand(), tasksCommand(), showCommand(), routeCommand(), contextCommand(), usageCommand(), exportCommand()),
 		inGroup("4. Steer", retryCommand(), approveCommand(), rejectCommand(), cancelCommand(), undoCommand(), pushCommand(), resolveCommand(), stopCommand(), resumeCommand()),
 		inGroup("5. The gate by itself", gateCommand(), evalCommand()),
