@@ -55,9 +55,8 @@ func look(state task.State) (string, style) {
 func laneRows(b app.Board) (rows []row) {
 	for _, lane := range b.Lanes {
 		rows = append(rows, row{node: node{task: lane.ID}, draw: func(width int, now time.Time) line {
-			frames := `|/-\`
-			frame := now.UnixMilli() / tickEvery.Milliseconds() % int64(len(frames))
-			mark, state := frames[frame:frame+1], fmt.Sprintf("%s %s", lane.Step, now.Sub(lane.Updated).Truncate(time.Second))
+			mark, _ := look(task.Running)
+			state := fmt.Sprintf("%s %s", lane.Step, now.Sub(lane.Updated).Truncate(time.Second))
 			if !b.Running {
 				mark, state = "·", "cut off at "+lane.Step
 			}

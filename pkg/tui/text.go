@@ -89,7 +89,7 @@ func (l line) fold(width int) (rows []line) {
 
 // beside puts right at the far end of a row, at the cost of the line's own end.
 func (l line) beside(right line, width int) line {
-	if right.width()+12 > width || len(right) == 0 {
+	if right.width()+min(l.width()+1, 24) > width || len(right) == 0 {
 		return l.fit(width)
 	}
 	return append(append(l.fit(width-right.width()-1), spaces(1)), right...)

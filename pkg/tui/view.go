@@ -139,6 +139,6 @@ func (m *model) foot() (rows []line) {
 	default:
 		box := p.box.view(m.width, max(m.height/3, 1))
 		rows = append(append(rows, rule(line{yellow.with(bold).of(p.question)}, m.width)), block(box, max(len(box), min(m.height/6, 3)))...)
-		return append(rows, hints([]hint{{"enter", "done"}, {"ctrl+j", "new line"}, {"esc", "close"}}, m.width))
+		return append(rows, hints([]hint{{"ctrl+j", "new line"}, {"enter", "done"}, {"esc", "close"}}, m.width))
 	}
 }
