@@ -9,6 +9,7 @@ import (
 
 	"pawl/pkg/notify"
 	"pawl/pkg/report"
+	"pawl/pkg/schedule"
 )
 
 // The facts that keep a notification from being sent twice.
@@ -55,6 +56,10 @@ func (a *App) sendNeeds(ctx context.Context) error {
 	sent, err := a.Ledger.Fact(ctx, needsSent)
 	if err != nil {
 		return err
+	}
+	// A scheduled job that fails says so itself.
+	for _, job := range schedule.Results(a.Config.Home) {
+		needs = slices.DeleteFunc(needs, func(need report.Need) bool { return job.Outcome == schedule.Failed && need.Title == job.Trouble() })
 	}
 	var keys []string
 	news := slices.DeleteFunc(needs, func(need report.Need) bool {

@@ -34,7 +34,7 @@ func (r Report) Markdown() string {
 	p.failures(r)
 	p.spend(r)
 	if r.Now != nil && r.Now.Sandbox != "" {
-		p.block("## Sandbox\n\n%s", text(r.Now.Sandbox))
+		p.block("## Sandbox\n\nIn force: %s", text(r.Now.Sandbox))
 	}
 	return p.String()
 }
@@ -73,7 +73,7 @@ func (p *page) needs(now *Now) {
 	for _, need := range now.Needs {
 		p.line("- %s", text(plain.Clip(need.Headline(), 2*mostRunes)))
 		if need.Detail != "" {
-			p.line("  - %s", text(brief(need.Detail)))
+			p.line("  - %s", text(brief(strings.TrimLeft(strings.TrimPrefix(need.Detail, string(need.Reason)), ": "))))
 		}
 		if need.Task != 0 {
 			p.line("  - Next: `%s` (to look first: `pawl show %s`)", need.Next, need.Task)

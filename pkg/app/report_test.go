@@ -1,0 +1,110 @@
+package app
+
+import (
+	"database/sql"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"pawl/pkg/engine"
+	"pawl/pkg/internal/testenv"
+	"pawl/pkg/report"
+	"pawl/pkg/task"
+)
+
+func TestEachNeedAndReportIsSentOnce(t *testing.T) {
+	const topic = "a-long-made-up-topic"
+	var down atomic.Bool
+	received := make(chan string, 16)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if body, _ := io.ReadAll(r.Body); down.Load() {
+			http.Error(w, r.URL.Path, http.StatusBadGateway)
+		} else {
+			received <- string(body)
+		}
+	}))
+	defer server.Close()
+	w := testenv.NewWorld(t)
+	w.Set("system", "notify: {ntfy: '"+server.URL+"/"+topic+"'}")
+	w.Set("repos", "land: approve")
+	a, ctx := openHome(t, w), t.Context()
+	sent := func(want string, errs ...error) {
+		t.Helper()
+		var got string
+		for len(received) > 0 {
+			got += <-received
+		}
+		if errs[0] != nil || (got == "") != (want == "") || !strings.Contains(got, want) || strings.Count(got, "approve t1") > strings.Count(want, "approve t1") {
+			t.Fatalf("sent %q, want %q: %v", got, want, errs)
+		}
+	}
+	run := func(text string) (err error) {
+		if text != "" {
+			_, _ = a.Submit(ctx, Submission{Text: text})
+		}
+		_, err = a.Run(ctx, engine.Options{})
+		return err
+	}
+	down.Store(true)
+	sent("", run("Add alpha"))
+	sent("", a.DailyReport(ctx))
+	down.Store(false)
+	sent("pawl approve t1", run(""))
+	sent("", run(""))
+	sent("pawl approve t2", run("Add beta"))
+	sent("pawl approve t1", a.DailyReport(ctx))
+	sent("", a.DailyReport(ctx))
+	_, err := a.Report(ctx, report.Period{Day: "2020-01-01"})
+	sent("", err)
+	refuseOnDisk(t, a.Config.Home.DataDir(), topic)
+
+	saved, err := a.SavedReports()
+	if err != nil || len(saved) != 2 || saved[1].Day != "2020-01-01" {
+		t.Fatalf("saved: %v, %v", saved, err)
+	}
+	if page, err := a.SavedReport(saved[0]); err != nil || !strings.Contains(page, "2 things need you") {
+		t.Errorf("today's report: %s, %v", page, err)
+	}
+	if table, _ := os.ReadFile(a.Config.Home.TasksCSV()); !strings.HasPrefix(string(table), "\ufeffid,") || strings.Count(string(table), "\r\n") != 3 {
+		t.Errorf("tasks.csv: %q", table)
+	}
+}
+
+// BenchmarkReport covers a year of history: 15,000 tasks, each with 8 events and 3 calls.
+func BenchmarkReport(b *testing.B) {
+	a := openHome(b, testenv.NewWorld(b))
+	db, err := sql.Open("sqlite3", a.Config.Home.Database())
+	if err != nil {
+		b.Fatal(err)
+	}
+	defer db.Close()
+	work, _ := json.Marshal(task.Work{Brief: strings.Repeat("A brief. ", 200), Candidate: &task.Candidate{
+		Evidence: &task.Evidence{Proof: []string{"The tests pass in a clean workspace.", "The tests catch a mutant of `a.go`."}},
+	}})
+	if _, err = db.Exec(fmt.Sprintf(`WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 15000)
+		INSERT INTO tasks (repo, milestone, state, attempts, commit_id, day, updated, kind, est_lines, title, files, detail, instruction, work)
+		SELECT 'calc', 0, iif(i %% 100, 'committed', 'parked'), 1, hex(randomblob(20)), date('%s', ((i - 15000) / 41) || ' days'), %d, 'feature', 40,
+			'Add the feature that has the number ' || i, '["src/a.go","src/a_test.go"]', 'as 0123abcd', hex(randomblob(300)), '%s' FROM n;
+		INSERT INTO events (task, at, day, kind, state, reason, step, millis, text)
+		SELECT tasks.id, updated, day, iif(value = 8, 'failed', 'step'), state, 'VERIFY_FAIL', 'check', 1, title FROM tasks, json_each('[1,2,3,4,5,6,7,8]');
+		INSERT INTO calls (at, day, repo, agent, model, role, tasks, outcome, usd)
+		SELECT updated, day, repo, 'senior', '', 'review', 1, 'ok', 0.01 FROM tasks, json_each('[1,2,3]')`, a.Ledger.Today(), time.Now().UnixMilli(), work)); err != nil {
+		b.Fatal(err)
+	}
+	for name, period := range map[string]report.Period{"daily": {}, "weekly": {Weekly: true}} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				if r, err := a.Report(b.Context(), period); err != nil || r.Commits == 0 {
+					b.Fatal(r.Commits, err)
+				}
+			}
+		})
+	}
+}
