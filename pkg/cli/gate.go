@@ -72,7 +72,7 @@ func gateCommand() *cli.Command {
 func evalCommand() *cli.Command {
 	return &cli.Command{
 		Name: "eval", Usage: "measure Pawl on a repo's own history", Description: example("", `pawl eval gate --path ~/code/calc`),
-		Subcommands: []*cli.Command{evalGateCommand(), evalRetrievalCommand()},
+		Subcommands: []*cli.Command{evalGateCommand(), evalRetrievalCommand(), evalAgentsCommand()},
 	}
 }
 
