@@ -169,9 +169,9 @@ func (d describer) named(t reflect.Type) (object, string) {
 
 func (d describer) members(t reflect.Type) (object, string) {
 	properties, required, script := object{}, []string{}, "{"
-	for _, field := range reflect.VisibleFields(t) {
+	for _, field := range fieldsOf(t) {
 		name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
-		if name == "-" || !field.IsExported() || field.Anonymous && name == "" {
+		if name == "-" || !field.IsExported() {
 			continue
 		}
 		name = cmp.Or(name, field.Name)
@@ -184,4 +184,16 @@ func (d describer) members(t reflect.Type) (object, string) {
 		}
 	}
 	return object{"type": "object", "properties": properties, "required": required, "additionalProperties": false}, script + " }"
+}
+
+// fieldsOf spreads out embedded structs, as JSON does.
+func fieldsOf(t reflect.Type) (fields []reflect.StructField) {
+	for field := range t.Fields() {
+		if field.Anonymous && field.Tag.Get("json") == "" {
+			fields = append(fields, fieldsOf(field.Type)...)
+		} else {
+			fields = append(fields, field)
+		}
+	}
+	return fields
 }

@@ -19,8 +19,9 @@ const (
 )
 
 func routes() []route {
+	var board dashboard
 	return slices.Concat(taskRoutes(), []route{
-		get("/status", "How things stand now", status),
+		get("/status", "How things stand now", board.status),
 		eventsRoute(),
 		post("/stop", "Set the kill switch", func(r *request, _ none) (none, error) { return none{}, app.Stop(r.app.Config.Home) }),
 		post("/resume", "Lift the kill switch", func(r *request, _ none) (none, error) { return none{}, r.app.Resume(r.ctx) }).thenKick(),
@@ -32,7 +33,7 @@ func routes() []route {
 		get("/models", "Ask each agent's program for its version and models; no paid call", func(r *request) ([]agent.About, error) { return r.app.Models(r.ctx) }),
 		get("/usage", "Agent calls by day, repo, agent and role", usage, param{"days", "integer", "How many days, today included; 7 by default"}),
 		get("/reports", "The periods that have a saved report, the newest first", func(r *request) ([]report.Period, error) { return r.app.SavedReports() }),
-		get("/reports/{day}", "The report of a day (YYYY-MM-DD, or today), read from the ledger", showReport, param{"weekly", "boolean", "Cover the seven days up to it"}),
+		get("/reports/{day}", "The report of a day (YYYY-MM-DD, or today), read from the ledger", board.report, param{"weekly", "boolean", "Cover the seven days up to it"}),
 		get("/repos/{repo}/git", "How a repo's branch stands, as of the last fetch", func(r *request) (app.GitPanel, error) { return actOnGit(r, gitAction{Action: "status"}) }),
 		post("/repos/{repo}/git", "Fetch, pull, commit, push or sync; 409 while a task is landing", actOnGit),
 		get("/openapi.json", "This description", func(*request) (json.RawMessage, error) { return openAPI, nil }),
@@ -60,12 +61,14 @@ type overview struct {
 	Fault string `json:"fault"`
 }
 
-func status(r *request) (o overview, err error) {
+type dashboard struct{ app.Dashboard }
+
+func (d *dashboard) status(r *request) (o overview, err error) {
 	if r.fault != nil {
 		o.Fault = r.app.Redact(r.fault.Error())
 	}
 	var stalledErr error
-	o.Status, err = r.app.Status(r.ctx)
+	o.Status, err = d.Status(r.ctx, r.app)
 	o.Stalled, stalledErr = r.app.Stalled(r.ctx)
 	return o, errors.Join(err, stalledErr)
 }
@@ -78,7 +81,7 @@ func usage(r *request) ([]ledger.Usage, error) {
 	return r.app.Usage(r.ctx, int(days))
 }
 
-func showReport(r *request) (report.Report, error) {
+func (d *dashboard) report(r *request) (report.Report, error) {
 	var period report.Period
 	if day := r.PathValue("day"); day != "today" {
 		period.Day = task.Day(day)
@@ -89,5 +92,5 @@ func showReport(r *request) (report.Report, error) {
 			return report.Report{}, app.Usagef("weekly must be true or false")
 		}
 	}
-	return r.app.BuildReport(r.ctx, period)
+	return d.Report(r.ctx, r.app, period)
 }

@@ -2,7 +2,7 @@
 import { ApiError, post, session } from "./api.js";
 import { fill, h, icon } from "./dom.js";
 import { follow } from "./events.js";
-import { act, actions, messageOf, notice, toasts } from "./parts.js";
+import { actions, button, messageOf, notice, toasts } from "./parts.js";
 import { coalesced } from "./time.js";
 import { hasSession, keepSession } from "./transport.js";
 import { backlog } from "./views/backlog.js";
@@ -27,7 +27,8 @@ const tabs = /** @type {const} */ ([
 const main = h("main", { tabindex: -1 });
 const trouble = h("div", { class: "region", role: "alert" });
 const link = h("span", { class: "link", role: "status" });
-const leave = h("button", { type: "button", class: "quiet leave", "aria-label": "Sign out", click: () => act(leave, signOut) }, icon("leave"), h("span", "", "Sign out"));
+const leave = button([icon("leave"), h("span", "", "Sign out")], signOut, "quiet leave");
+leave.ariaLabel = "Sign out";
 const shell = h("div", "shell",
   h("button", { type: "button", class: "skip", click: () => main.focus() }, "Skip to the page"),
   h("header", "bar", h("a", { class: "brand", href: "#/" }, h("img", { src: "icon.svg", alt: "" }), "Pawl"), h("nav", { "aria-label": "Pages" }, tabs), link, leave),

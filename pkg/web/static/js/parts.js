@@ -17,7 +17,7 @@ export const toasts = h("div", { class: "toasts", role: "status" });
 
 /** @param {string} text @param {Tone} [tone] */
 export function toast(text, tone = "good") {
-  const note = h("p", { class: `toast ${tone}`, click: () => note.remove() }, text);
+  const note = h("p", { class: `toast ${tone}`, click: () => fill(toasts) }, text);
   fill(toasts, note);
   setTimeout(() => note.remove(), tone === "bad" ? 12_000 : 4_000);
 }
@@ -29,7 +29,7 @@ export const messageOf = (error) => capital(error instanceof Error ? error.messa
  * Does a job once at a time for a control, and shows what it returns or throws.
  * @param {HTMLElement} control @param {() => Promise<string | void>} job
  */
-export async function act(control, job) {
+async function act(control, job) {
   if (control.ariaBusy === "true") return;
   control.ariaBusy = "true";
   try {
@@ -42,9 +42,10 @@ export async function act(control, job) {
   actions.dispatchEvent(new Event("acted"));
 }
 
-/** @param {string} label @param {() => Promise<string | void>} job @param {string} [look] */
+/** @param {Child} label @param {() => Promise<string | void>} job @param {string} [look] */
 export function button(label, job, look = "") {
-  const control = h("button", { type: "button", class: look, click: () => act(control, job) }, label);
+  const control = h("button", { type: "button", class: look }, label);
+  control.addEventListener("click", () => act(control, job));
   return control;
 }
 
