@@ -160,4 +160,24 @@ CREATE TABLE credentials (
     UNIQUE (kind, name)
 ) WITHOUT ROWID;
 
+CREATE TABLE chat_updates (
+    bot      INTEGER NOT NULL,
+    id       INTEGER NOT NULL,
+    at       INTEGER NOT NULL,
+    finished INTEGER NOT NULL DEFAULT 0,
+    kept     TEXT NOT NULL DEFAULT '', -- a message that waits for its sender to confirm it
+    PRIMARY KEY (bot, id)
+) WITHOUT ROWID;
+
+CREATE TABLE chat_posts (
+    bot     INTEGER NOT NULL,
+    chat    INTEGER NOT NULL,
+    kind    TEXT NOT NULL,
+    task    INTEGER NOT NULL REFERENCES tasks,
+    message INTEGER NOT NULL DEFAULT 0, -- 0 until it is sent
+    shown   TEXT NOT NULL DEFAULT '',
+    at      INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (bot, chat, kind, task)
+) WITHOUT ROWID;
+
 PRAGMA user_version = 1;
