@@ -3,6 +3,7 @@ package schedule
 import (
 	"bytes"
 	"encoding/xml"
+	"errors"
 	"io"
 	"slices"
 	"strings"
@@ -53,7 +54,7 @@ func elements(t *testing.T, file File) map[string][]string {
 	found, name := map[string][]string{}, ""
 	for {
 		token, err := decoder.Token()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return found
 		} else if err != nil {
 			t.Fatalf("%s: %v", file.Name, err)
