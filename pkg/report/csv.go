@@ -5,13 +5,11 @@ import (
 	"encoding/csv"
 	"errors"
 	"io"
-	"strconv"
 	"strings"
 	"time"
 
 	"pawl/pkg/ledger"
 	"pawl/pkg/plain"
-	"pawl/pkg/task"
 )
 
 // WriteCSV writes every task, as Excel reads it: UTF-8 with a byte order mark, and CRLF.
@@ -22,10 +20,10 @@ func WriteCSV(ctx context.Context, l *ledger.Ledger, to io.Writer) error {
 	if err := out.Write([]string{"\ufeffid", "repo", "milestone", "title", "kind", "state", "reason", "attempts", "commit", "undone", "updated", "detail"}); err != nil {
 		return err
 	}
-	err := l.EachTask(ctx, ledger.Filter{}, func(t task.Task) error {
+	err := l.EachRow(ctx, func(r ledger.Row) error {
 		return out.Write([]string{
-			t.ID.String(), cell(t.Repo), t.Milestone.String(), cell(t.Title), cell(string(t.Kind)), string(t.State), string(t.Reason),
-			strconv.Itoa(t.Attempts), t.Commit, strconv.FormatBool(t.Undone), t.Updated.Format(time.DateTime), cell(brief(t.Detail)),
+			r.ID, cell(r.Repo), r.Milestone, cell(r.Title), r.Kind, r.State, r.Reason, r.Attempts, r.Commit, r.Undone,
+			r.Updated.Format(time.DateTime), cell(plain.Clip(r.Detail, mostRunes)),
 		})
 	})
 	out.Flush()
@@ -37,6 +35,9 @@ const formulaStarts = "=+-@＝＋－＠"
 
 // cell keeps a spreadsheet from running text as a formula, also where it splits lines at semicolons, as in much of Europe.
 func cell(text string) string {
+	if text != "" && text[0] >= 'A' && !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || r == ';' }) {
+		return text // as nearly every cell is
+	}
 	parts := strings.Split(plain.Line(text), ";")
 	for i, part := range parts {
 		if strings.IndexAny(strings.TrimLeft(part, ` "`), formulaStarts) == 0 {
