@@ -51,6 +51,9 @@ func (a *App) Decide(ctx context.Context, id task.ID, choice Choice) (decided De
 		}
 		return decideCandidate(edit, decision, a.Redact(choice.Why))
 	})
+	if err == nil {
+		err = a.Ledger.Flush()
+	}
 	return decided, err
 }
 

@@ -41,27 +41,37 @@ func (r *Repo) NewWorkTree(gitDir, dir string) (*WorkTree, error) {
 	return &WorkTree{Dir: dir, gitDir: gitDir, repo: r, git: git}, nil
 }
 
-// Checkout moves a clean work tree to a commit, writing only the files that differ.
-func (w *WorkTree) Checkout(ctx context.Context, commit Hash) error {
-	err := w.git.run(ctx, "read-tree", "-m", "-u", string(commit))
-	if _, refused := errors.AsType[*Error](err); refused {
-		return w.git.run(ctx, "read-tree", "--reset", "-u", string(commit))
-	}
-	return err
-}
+// fewPaths is as many as git updates faster by name than by going through the whole tree.
+const fewPaths = 64
 
-// Restore writes tracked files again as they were checked out.
-func (w *WorkTree) Restore(ctx context.Context, paths []string) error {
-	if len(paths) == 0 {
+// Checkout moves the work tree from one commit to another, and writes the modified files afresh.
+// With from empty, it looks at every file.
+func (w *WorkTree) Checkout(ctx context.Context, from, to Hash, modified []string) error {
+	if _, err := os.Stat(filepath.Join(w.gitDir, "index")); err != nil {
+		from = ""
+	}
+	paths := modified
+	if from != "" && from != to {
+		out, err := w.git.output(ctx, diffArgs(from, to, "-z", "--name-only", "--no-renames")...)
+		if paths = append(fields(out), modified...); err != nil {
+			from = ""
+		}
+	}
+	if from != "" && len(paths) == 0 {
 		return nil
 	}
-	_, err := w.git.feed(ctx, joinFields(paths), "checkout-index", "-f", "-u", "-z", "--stdin")
-	return err
+	if from != "" && len(paths) <= fewPaths {
+		_, err := w.git.feed(ctx, joinFields(paths), "restore", "-q", "--source="+string(to), "--staged", "--worktree", "--pathspec-from-file=-", "--pathspec-file-nul")
+		if _, refused := errors.AsType[*Error](err); !refused {
+			return err
+		}
+	}
+	return w.git.run(ctx, "read-tree", "--reset", "-u", string(to))
 }
 
 // Status is how a work tree differs from what was checked out.
 type Status struct {
-	// Modified are tracked files that were changed or deleted.
+	// Modified are tracked files that may have been changed or deleted.
 	Modified []string
 	// Untracked are the other paths. Folders end in a slash.
 	Untracked []string
@@ -83,7 +93,12 @@ func (r runner) status(ctx context.Context, within []string, option string) (Sta
 	if within != nil && len(within) == 0 {
 		return status, nil
 	}
-	out, err := r.output(ctx, append([]string{"ls-files", "-z", "-t", "-m", "-o", option, "--"}, within...)...)
+	// Asked for the modified files, git looks at every one whatever the paths. So within paths, each tracked file counts.
+	tracked := "-c"
+	if within == nil {
+		tracked = "-m"
+	}
+	out, err := r.output(ctx, append([]string{"ls-files", "-z", "-t", tracked, "-o", option, "--"}, within...)...)
 	for _, line := range fields(out) {
 		if line[0] == '?' {
 			status.Untracked = append(status.Untracked, line[2:])
@@ -144,15 +159,6 @@ func parents(file string) []string {
 		}
 	}
 	return dirs
-}
-
-// IndexSize is the index's length in bytes: about 80 a file.
-func (w *WorkTree) IndexSize() int64 {
-	info, err := os.Stat(filepath.Join(w.gitDir, "index"))
-	if err != nil {
-		return 0
-	}
-	return info.Size()
 }
 
 // Submodules lists the submodules of a commit, each with the commit that it is at.

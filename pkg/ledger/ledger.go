@@ -1,6 +1,7 @@
 // Package ledger is Pawl's memory: the one package that holds SQL.
 //
-// Several processes may use a ledger at once. Every write is one transaction that is on disk when it returns.
+// Several processes may use a ledger at once. Every write is one transaction that outlives the process once it returns.
+// A power cut can lose the last few seconds of progress, but not what a person asked for, and never damages the file.
 package ledger
 
 import (
@@ -31,7 +32,8 @@ type Ledger struct {
 	// Watch, if set, is told of each event that this process writes, once it is on disk.
 	Watch func(task.Event)
 
-	db *sql.DB
+	db   *sql.DB
+	path string
 	// writing queues this process's writers, which SQLite would otherwise put to sleep in turns.
 	writing sync.Mutex
 }
@@ -42,7 +44,7 @@ func Open(ctx context.Context, path string) (*Ledger, error) {
 		return nil, err
 	}
 	// Immediate transactions, because one that reads and then writes fails at once if another writer got in between.
-	const options = "?_busy_timeout=30000&_txlock=immediate&_foreign_keys=on&_synchronous=FULL&_stmt_cache_size=48"
+	const options = "?_busy_timeout=30000&_txlock=immediate&_foreign_keys=on&_synchronous=NORMAL&_stmt_cache_size=48"
 	db, err := sql.Open("sqlite3", "file:"+(&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()+options)
 	if err != nil {
 		return nil, err
@@ -52,7 +54,7 @@ func Open(ctx context.Context, path string) (*Ledger, error) {
 	if err := migrate(ctx, db, path, migrations()); err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot open the ledger %s: %w", path, err), db.Close())
 	}
-	return &Ledger{Now: time.Now, Redact: secret.NewRedactor().String, db: db}, nil
+	return &Ledger{Now: time.Now, Redact: secret.NewRedactor().String, db: db, path: path}, nil
 }
 
 // Close closes the database.
@@ -109,6 +111,24 @@ func (l *Ledger) write(ctx context.Context, change func(*txn) error) error {
 		}
 	}
 	return nil
+}
+
+// writeFirmly is write for what exists nowhere else, and so must outlive a power cut.
+func (l *Ledger) writeFirmly(ctx context.Context, change func(*txn) error) error {
+	if err := l.write(ctx, change); err != nil {
+		return err
+	}
+	return l.Flush()
+}
+
+// Flush makes every write so far outlive a power cut.
+func (l *Ledger) Flush() error {
+	// SQLite takes no lock on the log's own file, so closing it here drops none.
+	log, err := os.OpenFile(l.path+"-wal", os.O_RDWR, 0)
+	if err != nil {
+		return err
+	}
+	return errors.Join(log.Sync(), log.Close())
 }
 
 // exec runs a statement and returns the id of the row that it inserted.

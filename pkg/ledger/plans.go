@@ -45,7 +45,7 @@ type placed struct {
 
 // SavePlan records an idea as planned but not yet archived, with everything that it became, or nothing.
 func (l *Ledger) SavePlan(ctx context.Context, plan NewPlan) error {
-	return l.write(ctx, func(tx *txn) error {
+	return l.writeFirmly(ctx, func(tx *txn) error {
 		idea := tx.exec("INSERT INTO ideas (key, text, at) VALUES (?, ?, ?)", plan.IdeaKey, l.Redact(plan.Idea), tx.now.UnixMilli())
 		var tasks []placed
 		var starts []task.MilestoneID
@@ -148,7 +148,7 @@ func (tx *txn) insert(t task.Task) task.ID {
 
 // AddDirect adds a task that belongs to no plan. It is ready, unless it is given as held. Notes start its timeline.
 func (l *Ledger) AddDirect(ctx context.Context, t task.Task, notes ...string) (saved task.Task, err error) {
-	err = l.write(ctx, func(tx *txn) error {
+	err = l.writeFirmly(ctx, func(tx *txn) error {
 		saved, err = tx.addDirect(t, notes)
 		return err
 	})

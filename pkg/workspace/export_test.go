@@ -2,9 +2,8 @@ package workspace
 
 import "testing"
 
-// WatchEverything makes even a tiny repo use the watcher, until the test ends.
-func WatchEverything(t *testing.T) {
-	was := watchFromIndexSize
-	watchFromIndexSize = 0
-	t.Cleanup(func() { watchFromIndexSize = was })
+// WithoutWatcher makes git scan everything, as it does outside Linux, until the test ends.
+func WithoutWatcher(t *testing.T) {
+	watching = false
+	t.Cleanup(func() { watching = true })
 }

@@ -26,19 +26,20 @@ type pool struct {
 	free []*Workspace
 	// freed is closed, and replaced, when a workspace comes back.
 	freed chan struct{}
-	// buildTime is how long the last new workspace took to fill.
-	buildTime time.Duration
+	// grown is when the pool last took a slot, and setUp how long that slot took to get ready.
+	grown time.Time
+	setUp time.Duration
 }
 
 // acquire returns a workspace that holds a commit's files, with HEAD at head.
-// A patient caller waits for a busy workspace as long as a new one would take to build.
+// A patient caller waits for a busy workspace for about as long as another would take to get ready.
 func (p *pool) acquire(ctx context.Context, head, commit git.Hash, patient bool) (*Workspace, error) {
 	w, err := p.take(ctx, commit, patient)
 	if err != nil {
 		return nil, err
 	}
-	if fresh := !exists(w.Dir()); fresh {
-		err = p.build(ctx, w, head, commit)
+	if w.tree == nil {
+		err = p.enlist(ctx, w, head, commit)
 	} else {
 		err = w.prepare(ctx, head, commit)
 	}
@@ -49,8 +50,9 @@ func (p *pool) acquire(ctx context.Context, head, commit git.Hash, patient bool)
 	return w, nil
 }
 
-// build fills new workspaces a few at a time: the first agents start sooner, and the last no later.
-func (p *pool) build(ctx context.Context, w *Workspace, head, commit git.Hash) error {
+// enlist builds or scans a slot, which costs as much as the repo is large. Doing a few at a time starts the first
+// agents sooner, and the last no later.
+func (p *pool) enlist(ctx context.Context, w *Workspace, head, commit git.Hash) error {
 	if err := p.site.Shared.builds.Acquire(ctx, 1); err != nil {
 		return context.Cause(ctx)
 	}
@@ -59,26 +61,30 @@ func (p *pool) build(ctx context.Context, w *Workspace, head, commit git.Hash) e
 	err := w.prepare(ctx, head, commit)
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.buildTime = time.Since(started)
+	p.setUp = time.Since(started)
 	return err
 }
 
 func (p *pool) take(ctx context.Context, commit git.Hash, patient bool) (*Workspace, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	giveUp := time.After(p.buildTime)
-	for patient && len(p.free) == 0 && len(p.all) > 0 && ctx.Err() == nil {
+	for asked := time.Now(); patient && len(p.free) == 0 && ctx.Err() == nil; {
+		// Counting from the last growth lets a crowd of patient callers add one slot at a time.
+		left := max(p.setUp-time.Since(asked), 2*p.setUp-time.Since(p.grown))
+		if left <= 0 {
+			break
+		}
 		freed := p.freed
 		p.mu.Unlock()
 		select {
 		case <-freed:
-		case <-giveUp:
-			patient = false
+		case <-time.After(left):
 		case <-ctx.Done():
 		}
 		p.mu.Lock()
 	}
 	if len(p.free) == 0 {
+		p.grown = time.Now()
 		return p.claimSlot()
 	}
 	i := slices.IndexFunc(p.free, func(w *Workspace) bool { return w.at == commit })
@@ -123,10 +129,7 @@ func (p *pool) close() {
 	var closing sync.WaitGroup
 	for _, w := range p.all {
 		// The kernel takes milliseconds to end each watcher.
-		closing.Go(func() {
-			w.forget()
-			_ = w.lock.Close()
-		})
+		closing.Go(w.close)
 	}
 	closing.Wait()
 }

@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -50,10 +49,7 @@ func fillSubmodule(ctx context.Context, source string, commit git.Hash, dir, git
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(removeAll(filepath.Join(dir, ".git")), scrubTree(ctx, tree, nil, func(string) bool { return false })); err != nil {
-		return err
-	}
-	if err := tree.Checkout(ctx, commit); err != nil {
+	if err := reset(ctx, tree, "", commit, nil, func(string) bool { return false }); err != nil {
 		return err
 	}
 	_, err = fillSubmodules(ctx, repo, commit, dir, filepath.Join(gitDir, "modules"))

@@ -2,10 +2,10 @@ package workspace
 
 import "slices"
 
-// watchFromIndexSize is where watching a folder starts to cost less than scanning it: about 1,500 files.
-var watchFromIndexSize int64 = 120_000
+// watching is off only in tests of what happens without it.
+var watching = true
 
-// rewatch starts noting changes from now on, so that the next scrub or snapshot costs as much as
+// rewatch starts noting changes from now on, so that the next reset or snapshot costs as much as
 // the change and not as much as the repo. Without a watcher, git scans everything.
 func (w *Workspace) rewatch() {
 	if w.watch.reset() {
@@ -13,7 +13,7 @@ func (w *Workspace) rewatch() {
 	}
 	w.watch.close()
 	w.watch = nil
-	if w.tree.IndexSize() >= watchFromIndexSize {
+	if watching {
 		w.watch = newWatcher(w.Dir(), func(path string) bool {
 			return path == ".git" || w.spared(path) || slices.Contains(w.modules, path)
 		})

@@ -72,22 +72,18 @@ func (w *Workspace) sync(ctx context.Context, head, commit git.Hash) error {
 	if err := w.open(); err != nil {
 		return err
 	}
-	if err := errors.Join(removeAll(filepath.Join(w.Dir(), ".git")), w.scrub(ctx)); err != nil {
+	from := w.at
+	w.at, w.withheld, w.copied = "", nil, nil
+	if err := reset(ctx, w.tree, from, commit, w.watch.changed(), w.spared); err != nil {
 		return err
 	}
-	if w.at != commit {
-		w.at = ""
-		if err := w.tree.Checkout(ctx, commit); err != nil {
+	// Git leaves behind the folder of a submodule that the commit no longer has.
+	if from != commit && exists(w.modulesDir()) {
+		if err := reset(ctx, w.tree, commit, commit, nil, w.spared); err != nil {
 			return err
 		}
-		w.at = commit
-		// Git leaves behind the folder of a submodule that the commit no longer has.
-		if exists(w.modulesDir()) {
-			if err := scrubTree(ctx, w.tree, nil, w.spared); err != nil {
-				return err
-			}
-		}
 	}
+	w.at = commit
 	if err := w.fillSubmodules(ctx, commit); err != nil {
 		return err
 	}
@@ -103,32 +99,30 @@ func (w *Workspace) open() (err error) {
 		}
 	}
 	if w.tree == nil {
-		w.setup = readSetupRecord(w.slot)
+		w.setup, w.at = readSetupRecord(w.slot), takeBookmark(w.slot)
 		w.tree, err = w.pool.site.Repo.NewWorkTree(filepath.Join(w.slot, "git"), w.Dir())
 	}
 	return err
 }
 
-// scrub undoes what the last user did, but for what setup_cmd installed.
-func (w *Workspace) scrub(ctx context.Context) error {
-	w.withheld, w.copied = nil, nil
-	return scrubTree(ctx, w.tree, w.watch.changed(), w.spared)
-}
-
-func scrubTree(ctx context.Context, tree *git.WorkTree, changed []string, spared func(path string) bool) error {
-	dirt, err := tree.Dirt(ctx, changed)
-	if err != nil {
+// reset undoes what the last user did to the changed paths, or with nil to any, and moves to another commit.
+func reset(ctx context.Context, tree *git.WorkTree, from, to git.Hash, changed []string, spared func(path string) bool) error {
+	if err := removeAll(filepath.Join(tree.Dir, ".git")); err != nil {
 		return err
 	}
+	dirt, err := tree.Dirt(ctx, changed)
 	for _, path := range dirt.Untracked {
 		if path = strings.TrimSuffix(path, "/"); !spared(path) {
 			err = errors.Join(err, removeAll(filepath.Join(tree.Dir, path)))
 		}
 	}
-	return errors.Join(err, tree.Restore(ctx, dirt.Modified))
+	if err != nil {
+		return err
+	}
+	return tree.Checkout(ctx, from, to, dirt.Modified)
 }
 
-// spared reports whether an untracked path outlives a scrub.
+// spared reports whether an untracked path outlives a reset.
 func (w *Workspace) spared(path string) bool {
 	return isCargoTarget(w.Dir(), path) || slices.ContainsFunc(w.setup.Roots, func(root string) bool { return within(path, root) })
 }
@@ -138,6 +132,27 @@ func (w *Workspace) spared(path string) bool {
 func isCargoTarget(dir, path string) bool {
 	top, _, _ := strings.Cut(path, "/")
 	return top == "target" && exists(filepath.Join(dir, "Cargo.toml")) && exists(filepath.Join(dir, "target", "CACHEDIR.TAG"))
+}
+
+// bookmarkFile says which commit a slot holds. It exists only while nobody has the slot, so a crash leaves none.
+const bookmarkFile = "at"
+
+func takeBookmark(slot string) git.Hash {
+	path := filepath.Join(slot, bookmarkFile)
+	commit, err := os.ReadFile(path)
+	if err != nil || os.Remove(path) != nil {
+		return ""
+	}
+	return git.Hash(commit)
+}
+
+// close lets go of the slot.
+func (w *Workspace) close() {
+	if w.at != "" {
+		_ = os.WriteFile(filepath.Join(w.slot, bookmarkFile), []byte(w.at), 0o600)
+	}
+	w.forget()
+	_ = w.lock.Close()
 }
 
 // forget drops what is remembered of the folder, so that its next use looks at everything.

@@ -80,8 +80,8 @@ func inCommit(t *testing.T, repo *git.Repo, commit git.Hash) map[string]string {
 func TestRandomEditsAreSeenAndUndone(t *testing.T) {
 	for _, watched := range []bool{false, true} {
 		t.Run(fmt.Sprint("watched=", watched), func(t *testing.T) {
-			if watched {
-				workspace.WatchEverything(t)
+			if !watched {
+				workspace.WithoutWatcher(t)
 			}
 			site, base := open(t, testenv.NewRepo(t, testenv.Files{"a": "1", "b/a": "2", "b/b/a": "3", "c/c": "4"}), config.Repo{})
 			random := rand.New(rand.NewPCG(1, 2))
