@@ -2,8 +2,10 @@ package app
 
 import (
 	"context"
+	"slices"
 
 	"pawl/pkg/ledger"
+	"pawl/pkg/report"
 	"pawl/pkg/task"
 )
 
@@ -13,7 +15,7 @@ const mostOnBoard = 200
 // Board is the status, without the sandbox, and all the work that is left.
 type Board struct {
 	Status
-	// Stuck counts what needs the user, whether or not Needs has room for it. The kill switch is not counted.
+	// Stuck counts what needs the user, whether or not Needs has room for it. The kill switch is in neither.
 	Stuck      int
 	Milestones []task.Milestone
 	// Entries holds each milestone's tasks, and the direct ones under zero.
@@ -25,11 +27,8 @@ func (a *App) Board(ctx context.Context) (b Board, err error) {
 	if b.Status, err = a.glance(ctx, mostOnBoard); err != nil {
 		return b, err
 	}
-	for _, need := range b.Needs {
-		if need.Task != 0 {
-			b.Stuck++
-		}
-	}
+	b.Needs = slices.DeleteFunc(b.Needs, func(need report.Need) bool { return need.Next == "pawl resume" })
+	b.Stuck = len(b.Needs)
 	for _, state := range []task.State{task.Held, task.Handoff, task.Parked} {
 		b.Stuck += max(b.Tasks[state]-mostOnBoard, 0)
 	}

@@ -43,15 +43,20 @@ func (a *App) Lanes(ctx context.Context) ([]Lane, error) {
 	running, err := a.Ledger.Tasks(ctx, ledger.Filter{States: []task.State{task.Running}, Whole: true})
 	lanes := []Lane{}
 	for _, t := range running {
-		lane := Lane{Task: t, Step: string(t.Work.Step)}
-		if t.Work.Request.Mode.ReadOnly() {
-			lane.Step = "answer"
-		} else if t.Work.Step == task.StepImplement {
-			lane.Step = "implement"
-		}
-		lanes = append(lanes, lane)
+		lanes = append(lanes, LaneOf(t))
 	}
 	return lanes, err
+}
+
+// LaneOf names the step of a running task that was loaded whole.
+func LaneOf(t task.Task) Lane {
+	switch {
+	case t.Work.Request.Mode.ReadOnly():
+		return Lane{Task: t, Step: "answer"}
+	case t.Work.Step == task.StepImplement:
+		return Lane{Task: t, Step: "implement"}
+	}
+	return Lane{Task: t, Step: string(t.Work.Step)}
 }
 
 // Status reads the ledger, and changes nothing.

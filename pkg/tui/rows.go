@@ -8,6 +8,7 @@ import (
 	"pawl/pkg/app"
 	"pawl/pkg/ledger"
 	"pawl/pkg/plain"
+	"pawl/pkg/report"
 	"pawl/pkg/task"
 )
 
@@ -17,6 +18,7 @@ type node struct {
 	milestone task.MilestoneID
 	epic      int64
 	direct    bool
+	need      string
 }
 
 // row is a line of a list. It is drawn only while in view, so a long list costs little.
@@ -69,6 +71,7 @@ func laneRows(b app.Board) (rows []row) {
 func needRows(b app.Board) (rows []row) {
 	for _, need := range b.Needs {
 		if need.Task == 0 {
+			rows = append(rows, homeNeedRow(need))
 			continue
 		}
 		mark, colour := look(need.State)
@@ -84,6 +87,17 @@ func needRows(b app.Board) (rows []row) {
 		}})
 	}
 	return rows
+}
+
+// homeNeedRow is a need that is no task's, such as a scheduled job that failed. No key mends it, so it names the command.
+func homeNeedRow(need report.Need) row {
+	mark, colour := look(task.Parked)
+	return row{
+		node: node{need: need.Headline()}, about: []app.Part{{Heading: need.Headline(), Text: "Next: " + need.Next + "\n" + need.Detail}},
+		draw: func(width int, _ time.Time) line {
+			return line{colour.of(mark + " "), normal.of(need.Headline())}.fit(width)
+		},
+	}
 }
 
 func taskLine(indent int, mark span, id task.ID, repo, title string) line {
