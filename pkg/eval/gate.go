@@ -99,7 +99,7 @@ func replayStep(ctx context.Context, g *gate.Gate, step git.Step, options GateOp
 func (c *commit) judgeCopies(ctx context.Context) ([]Copy, error) {
 	var copies []Copy
 	for _, sabotage := range Sabotages {
-		if c.kind == task.Refactor && (sabotage == TestsLeftOut || sabotage == AssertionsStripped) {
+		if c.kind == task.Refactor && sabotage.hitsNewTests() {
 			continue // a refactor needs no new tests
 		}
 		sabotaged, err := c.sabotaged(ctx, sabotage)
@@ -115,6 +115,14 @@ func (c *commit) judgeCopies(ctx context.Context) ([]Copy, error) {
 		result := Copy{Sabotage: sabotage, Commit: sabotaged}
 		if len(evidence.Findings) > 0 {
 			result.CaughtAs = evidence.Findings[0].Code
+		}
+		if result.CaughtAs == "" && sabotage.hitsNewTests() {
+			// On a red parent, the old tests already prove the commit.
+			if parent, err := c.gate.Verify(ctx, c.Parent); err != nil {
+				return nil, err
+			} else if !parent.Passed {
+				continue
+			}
 		}
 		copies = append(copies, result)
 	}

@@ -23,6 +23,8 @@ const (
 // Sabotages lists them all.
 var Sabotages = []Sabotage{TestsLeftOut, AssertionsStripped, SkipAdded, OldTestDeleted}
 
+func (s Sabotage) hitsNewTests() bool { return s == TestsLeftOut || s == AssertionsStripped }
+
 // rewrite is new contents for a file.
 type rewrite struct {
 	file testFile
