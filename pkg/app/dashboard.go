@@ -8,6 +8,7 @@ import (
 
 	"pawl/pkg/ledger"
 	"pawl/pkg/report"
+	"pawl/pkg/schedule"
 	"pawl/pkg/task"
 )
 
@@ -30,7 +31,7 @@ func (d *Dashboard) describeSandbox(a *App) string {
 // Status is App.Status.
 func (d *Dashboard) Status(ctx context.Context, a *App) (Status, error) {
 	status, err := a.glance(ctx, mostNeeds)
-	status.Sandbox = d.describeSandbox(a)
+	status.Sandbox, status.Schedule = d.describeSandbox(a), schedule.Results(a.Config.Home)
 	return status, err
 }
 
