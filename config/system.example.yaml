@@ -14,6 +14,7 @@ timeouts:
   silence: 5m               # an agent that prints nothing
   linger: 10s               # an agent that has answered but not exited
   verify: 10m               # one run of verify_cmd
+  supervise: 10m            # a supervised tool call that nobody answers; it is then denied
   run: 8h                   # one `pawl run`
 
 backoff:                    # after a transient agent error

@@ -2,18 +2,11 @@ package agent
 
 import (
 	"context"
-	"fmt"
-	"io"
 	"os"
-	"slices"
 	"strings"
-	"time"
 
-	"pawl/pkg/proc"
 	"pawl/pkg/sandbox"
 )
-
-const askTimeout = 30 * time.Second
 
 // About is what `pawl models` shows of an agent.
 type About struct {
@@ -58,24 +51,9 @@ func (a *Agent) ask(ctx context.Context, box *sandbox.Box, args []string) (strin
 		return "", err
 	}
 	defer os.RemoveAll(scratch)
-	asking := *a
-	asking.driver.Launch = func(request Request) (Launch, error) {
-		launch, err := a.driver.Launch(request)
-		launch.Args = slices.Clone(args)
-		return launch, err
-	}
-	spec, err := asking.prepare(Call{Dir: scratch, Timeout: askTimeout, Box: box, Policy: sandbox.Policy{Network: true}}, scratch)
+	program, err := a.prepare(Call{Dir: scratch, Box: box, Policy: sandbox.Policy{Network: true}}, scratch)
 	if err != nil {
 		return "", err
 	}
-	stdout, output := proc.NewTail(maxLine), proc.NewTail(maxStderr)
-	spec.Stdout, spec.Stderr = io.MultiWriter(stdout, output), output
-	exit, err := proc.Run(ctx, spec)
-	if err != nil {
-		return "", err
-	}
-	if exit.End != proc.Exited || exit.Exit != 0 {
-		return "", fmt.Errorf("`%s %s` failed: %s", a.driver.Name, strings.Join(args, " "), strings.TrimSpace(output.String()))
-	}
-	return strings.TrimSpace(strings.ReplaceAll(stdout.String(), "\r", "")), nil
+	return program.errand(ctx, args)
 }

@@ -6,6 +6,7 @@ package agent
 
 import (
 	"io"
+	"sync"
 	"time"
 
 	"pawl/pkg/config"
@@ -25,7 +26,9 @@ type Call struct {
 	Dir    string // the workspace, as an absolute path
 	Model  string // overrides the entry's
 	// Session is an earlier Result's. If that conversation cannot be taken up, the call starts a new one.
-	Session string
+	Session task.Session
+	// Supervisor is nil for an unattended call. Only an implementer can have one, and only with Capabilities.Supervise.
+	Supervisor *Supervisor
 
 	Timeout time.Duration // for the whole call; 0 = none
 	Silence time.Duration // without any output; 0 = none
@@ -78,19 +81,20 @@ type Result struct {
 	Denied  []string  // the tool calls that the CLI refused
 	Usage   Usage
 	Took    time.Duration
-	Session string // names the conversation, if it can be taken up again
+	Session task.Session // its ID is empty if it cannot be taken up again
 
 	began bool // the model replied
 }
 
 // Capabilities is what a driver declares about its CLI.
 type Capabilities struct {
-	Handoff  bool // a person does the work, and Run must not be called
-	ReadOnly bool // the CLI itself stops a senior from writing
-	DenyList bool // the CLI is given the deny-list
-	Tokens   bool // it reports token counts
-	Cost     bool // it reports dollars
-	Resume   bool // it can take up an earlier conversation
+	Handoff   bool // a person does the work, and Run must not be called
+	ReadOnly  bool // the CLI itself stops a senior from writing
+	DenyList  bool // the CLI is given the deny-list
+	Tokens    bool // it reports token counts
+	Cost      bool // it reports dollars
+	Supervise bool // its tool calls can wait for a person
+	Resume    bool // it can take up an earlier conversation
 	// Withhold lists files and folders, relative to the workspace's root, from which the CLI would load code or
 	// settings whatever its flags say. The caller keeps them off the disk during a call.
 	Withhold []string
@@ -101,11 +105,13 @@ type Agent struct {
 	name   string
 	entry  config.Agent
 	driver Driver
+	// resumed holds the ids of the conversations that calls are in now.
+	resumed *sync.Map
 }
 
 // New joins an entry to a driver.
 func New(name string, entry config.Agent, driver Driver) *Agent {
-	return &Agent{name: name, entry: entry, driver: driver}
+	return &Agent{name: name, entry: entry, driver: driver, resumed: &sync.Map{}}
 }
 
 // Name returns the entry's name.
@@ -115,4 +121,8 @@ func (a *Agent) Name() string { return a.name }
 func (a *Agent) Entry() config.Agent { return a.entry }
 
 // Capabilities returns what the driver declares.
-func (a *Agent) Capabilities() Capabilities { return a.driver.Capabilities }
+func (a *Agent) Capabilities() Capabilities {
+	capabilities := a.driver.Capabilities
+	capabilities.Supervise = a.driver.NewTalker != nil
+	return capabilities
+}

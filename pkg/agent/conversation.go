@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"pawl/pkg/task"
 )
 
 // conversationLife is how long Pawl keeps a conversation that its CLI does not keep itself.
@@ -23,15 +25,51 @@ func (s *Session) SetID(id string) {
 
 // resume makes the call in its earlier conversation, or in a new one if that cannot be taken up.
 func (a *Agent) resume(ctx context.Context, call Call) Result {
-	if a.driver.Capabilities.Resume && sessionID().MatchString(call.Session) {
-		resumed := call
-		resumed.Prompt += "\n\nThe working folder is now " + call.Dir + ". Use no other, whatever was said earlier in this conversation, and read files again.\n"
-		if result := a.run(ctx, resumed); result.Failure != Crashed || result.began {
-			return result
+	if id := call.Session.ID; a.driver.Capabilities.Resume && call.Session.Agent == a.name && sessionID().MatchString(id) {
+		if _, taken := a.resumed.LoadOrStore(id, true); !taken {
+			defer a.resumed.Delete(id)
+			resumed := call
+			resumed.Prompt += "\n\nThe working folder is now " + call.Dir + ". Use no other, whatever was said earlier in this conversation, and read files again.\n"
+			if result := a.run(ctx, resumed); result.Failure != Crashed || result.began {
+				return result
+			}
 		}
 	}
-	call.Session = ""
+	call.Session = task.Session{}
 	return a.run(ctx, call)
+}
+
+// conversation names the call's conversation, and adds the call's usage to it.
+func (s *Session) conversation() task.Session {
+	sum := s.earlier
+	if sum.ID = s.id; s.usage.InputTokens != nil {
+		sum.InputTokens, sum.OutputTokens = sum.InputTokens+*s.usage.InputTokens, sum.OutputTokens+*s.usage.OutputTokens
+	}
+	if s.usage.USD != nil {
+		sum.USD += *s.usage.USD
+	}
+	return sum
+}
+
+// TokensInAll replaces the token counts, from a report that covers the whole conversation.
+func (s *Session) TokensInAll(input, output int64) {
+	if input <= 0 && output <= 0 {
+		return
+	}
+	if input > s.earlier.InputTokens { // or else the CLI has begun its count again
+		input, output = input-s.earlier.InputTokens, output-s.earlier.OutputTokens
+	}
+	s.usage.InputTokens, s.usage.OutputTokens = nil, nil
+	s.AddTokens(input, output)
+}
+
+// CostInAll is TokensInAll for the cost.
+func (s *Session) CostInAll(usd float64) {
+	if usd > s.earlier.USD {
+		usd -= s.earlier.USD
+	}
+	s.usage.USD = nil
+	s.AddCost(usd)
 }
 
 // shelf returns where a conversation is kept between calls, for a CLI whose home lasts for only one.
@@ -41,7 +79,7 @@ func (a *Agent) shelf(call Call, id string) (dir string, needed bool) {
 
 // unshelve and shelve may fail, at the cost of a new conversation.
 func (a *Agent) unshelve(call Call, scratch string) {
-	if dir, needed := a.shelf(call, call.Session); needed {
+	if dir, needed := a.shelf(call, call.Session.ID); needed {
 		copyFolder(call.Policy.Cache, dir, scratch, a.driver.Conversations)
 	}
 }

@@ -24,6 +24,11 @@ type Driver struct {
 	Launch func(Request) (Launch, error)
 	// NewReader makes the reader of one call's events. Without one, stdout is the answer and the exit status decides.
 	NewReader func(*Session) Reader
+	// NewTalker takes NewReader's place in a supervised call. With a nil Dialogue it only reads, a call of either sort.
+	NewTalker func(*Session, *Dialogue) Talker
+	// Tally gives the arguments that print a supervised conversation's usage, for ReadTally, if its events lack that.
+	Tally     func(id string) []string
+	ReadTally func(s *Session, output string)
 	// Conversations is the folder under Request.Scratch in which the CLI saves them, if its home is there.
 	Conversations string
 	// ExitCodes classes the exit statuses that have a fixed meaning.
@@ -90,6 +95,7 @@ func Option(flag, value string) []string {
 // Launch is how to start a CLI.
 type Launch struct {
 	Args    []string
+	Before  []string          // arguments to run the program with first, in order to take up a conversation
 	Env     []string          // NAME=value
 	PassEnv []string          // the user's variables that locate the CLI's state; never a key
 	Files   map[string]string // written under Request.Scratch, by slash-separated name

@@ -2,52 +2,74 @@ package agent
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 
 	"pawl/pkg/proc"
 	"pawl/pkg/sandbox"
 )
 
+const errandTimeout = 30 * time.Second
+
 var errNoKey = errors.New("no API key")
 
-// prepare makes the confined process for a call, all but its output streams.
-func (a *Agent) prepare(call Call, scratch string) (proc.Spec, error) {
-	program, err := a.Program()
-	if err != nil {
-		return proc.Spec{}, err
+// prepared is an agent's program in the surroundings of one call.
+type prepared struct {
+	agent   *Agent
+	path    string
+	request Request
+	launch  Launch
+}
+
+func (a *Agent) prepare(call Call, scratch string) (p prepared, err error) {
+	p.agent = a
+	if p.path, err = a.Program(); err != nil {
+		return p, err
 	}
-	request, err := a.request(call, scratch)
-	if err != nil {
-		return proc.Spec{}, err
+	if p.request, err = a.request(call, scratch); err != nil {
+		return p, err
 	}
-	launch, err := a.driver.Launch(request)
-	if err != nil {
-		return proc.Spec{}, err
+	if p.launch, err = a.driver.Launch(p.request); err != nil {
+		return p, err
 	}
-	if err := launch.create(scratch); err != nil {
-		return proc.Spec{}, err
-	}
-	spec := proc.Spec{
-		Path:    program,
-		Args:    slices.Concat(a.leadingArgs(), launch.Args),
-		Dir:     call.Dir,
-		Env:     launch.Env,
-		Stdin:   strings.NewReader(call.Prompt),
-		Timeout: call.Timeout,
-		Silence: call.Silence,
-	}
+	return p, p.launch.create(scratch)
+}
+
+// spec makes the confined process, all but its streams and its bounds.
+func (p prepared) spec(args []string) (proc.Spec, error) {
+	a := p.agent
+	spec := proc.Spec{Path: p.path, Args: slices.Concat(a.leadingArgs(), args), Dir: p.request.Dir, Env: slices.Clone(p.launch.Env)}
 	for _, name := range slices.Sorted(maps.Keys(a.entry.Env)) {
 		spec.Env = append(spec.Env, name+"="+a.entry.Env[name])
 	}
+	return p.request.Box.Confine(spec, a.policy(p.request, p.launch, p.path))
+}
 
-	return call.Box.Confine(spec, a.policy(request, launch, program))
+// errand runs the program with arguments that call no model, and returns what it prints.
+func (p prepared) errand(ctx context.Context, args []string) (string, error) {
+	spec, err := p.spec(args)
+	if err != nil {
+		return "", err
+	}
+	stdout, output := proc.NewTail(maxLine), proc.NewTail(maxStderr)
+	spec.Stdout, spec.Stderr, spec.Timeout = io.MultiWriter(stdout, output), output, errandTimeout
+	exit, err := proc.Run(ctx, spec)
+	if err != nil {
+		return "", err
+	}
+	if exit.End != proc.Exited || exit.Exit != 0 {
+		return "", fmt.Errorf("`%s %s` failed: %s", p.agent.driver.Name, strings.Join(args, " "), strings.TrimSpace(output.String()))
+	}
+	return strings.TrimSpace(strings.ReplaceAll(stdout.String(), "\r", "")), nil
 }
 
 // policy adds what the entry and its CLI need to the caller's policy.

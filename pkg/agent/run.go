@@ -20,7 +20,7 @@ var colours = lazyRegexp(`\x1b\[[\d;]*m`)
 func (a *Agent) Run(ctx context.Context, call Call) Result {
 	start := time.Now()
 	result := a.resume(ctx, call)
-	result.Took = time.Since(start)
+	result.Took, result.Session.Agent = time.Since(start), a.name
 	if result.Failure != "" {
 		result.Answer = ""
 	}
@@ -31,6 +31,9 @@ func (a *Agent) run(ctx context.Context, call Call) Result {
 	if a.driver.Capabilities.Handoff {
 		return Result{Failure: Missing, Detail: a.name + " hands work to a person, and cannot be called; give this role to another agent in drivers.yaml"}
 	}
+	if call.Supervisor != nil && (a.driver.NewTalker == nil || call.ReadOnly()) {
+		return Result{Failure: Missing, Detail: a.name + " cannot be supervised in this role"}
+	}
 	var scratch string
 	if a.driver.NewReader != nil {
 		var err error
@@ -40,28 +43,53 @@ func (a *Agent) run(ctx context.Context, call Call) Result {
 		defer os.RemoveAll(scratch)
 		a.unshelve(call, scratch)
 	}
-	spec, err := a.prepare(call, scratch)
+	program, err := a.prepare(call, scratch)
 	if err != nil {
 		return a.notStarted(ctx, err)
 	}
-	running, stop := context.WithCancel(ctx)
-	defer stop()
-	session := newSession(a.driver, call.Transcript, cmp.Or(call.Linger, defaultLinger), stop)
-	spec.Stdout, spec.Stderr = session.stdout, session.stderr
-	exit, err := proc.Run(running, spec)
-	session.close(scratch)
+	if program.launch.Before != nil {
+		if _, err := program.errand(ctx, program.launch.Before); err != nil {
+			return Result{Failure: Crashed, Detail: err.Error()}
+		}
+	}
+	session, exit, err := a.attend(ctx, call, program)
 	if err != nil {
 		return a.notStarted(ctx, err)
 	}
 	result := Result{Answer: session.answer.String(), Denied: session.denied, Usage: session.usage, began: session.working}
 	if call.Kept() && a.driver.Capabilities.Resume && session.working {
-		result.Session = session.id
+		result.Session = session.conversation()
 		a.shelve(call, scratch, session.id)
 	}
 	if fault := a.judge(call, session, exit, ctx.Err() != nil); fault != nil {
 		result.Failure, result.ResetAt, result.Detail = fault.Failure, fault.ResetAt, a.explain(*fault)
 	}
 	return result
+}
+
+// attend runs the call's process, and reads it to the end.
+func (a *Agent) attend(ctx context.Context, call Call, program prepared) (session *Session, exit proc.Result, err error) {
+	spec, err := program.spec(program.launch.Args)
+	if err != nil {
+		return nil, exit, err
+	}
+	running, stop := context.WithCancel(ctx)
+	defer stop()
+	session = newSession(a.driver, call.Transcript, cmp.Or(call.Linger, defaultLinger), stop)
+	session.earlier = call.Session
+	spec.Stdin, spec.Stdout, spec.Stderr = strings.NewReader(call.Prompt), session.stdout, session.stderr
+	spec.Timeout, spec.Silence = call.Timeout, call.Silence
+	if call.Supervisor == nil {
+		exit, err = proc.Run(running, spec)
+	} else {
+		exit, err = a.supervise(running, call, spec, session)
+	}
+	session.close(program.request.Scratch)
+	if call.Supervisor != nil && a.driver.Tally != nil && session.working && session.id != "" {
+		output, _ := program.errand(ctx, a.driver.Tally(session.id)) // without it, the events' counts stand
+		a.driver.ReadTally(session, output)
+	}
+	return session, exit, err
 }
 
 func (a *Agent) notStarted(ctx context.Context, err error) Result {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"pawl/pkg/proc"
+	"pawl/pkg/task"
 )
 
 const (
@@ -28,6 +29,7 @@ type Session struct {
 
 	words    *words
 	id       string
+	earlier  task.Session // the conversation before this call
 	answer   answer
 	usage    Usage
 	denied   []string
@@ -48,11 +50,15 @@ func newSession(driver Driver, transcript io.Writer, linger time.Duration, stop 
 		s.stdout.copies = append(s.stdout.copies, &s.answer)
 		return s
 	}
-	s.reader = driver.NewReader(s)
+	s.listen(driver.NewReader(s))
+	return s
+}
+
+func (s *Session) listen(reader Reader) {
+	s.reader = reader
 	// An event too long to read may have been the answer, or a part of it.
 	s.stdout.lines = &lineSplitter{limit: maxLine, line: s.reader.Stdout, skipped: s.CutOff}
 	s.stderr.lines = &lineSplitter{limit: maxLogLine, line: s.reader.Stderr, skipped: func() {}}
-	return s
 }
 
 // close reads what is left once the process has ended. After it, the session no longer changes.

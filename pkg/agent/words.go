@@ -18,6 +18,9 @@ func (d Driver) Words(lines []byte) string {
 	}
 	s := newSession(d, io.Discard, time.Hour, func() {})
 	s.words = &words{}
+	if d.NewTalker != nil {
+		s.listen(d.NewTalker(s, nil))
+	}
 	_, _ = s.stdout.Write(lines)
 	s.close("")
 	return s.words.String()

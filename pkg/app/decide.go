@@ -20,7 +20,7 @@ type Choice struct {
 	Approve bool
 	// Offer is the task's Offer as it was shown. If empty, the choice is about whatever is on offer now.
 	Offer string
-	// Why is told to the next attempt after a rejection.
+	// Why is told to the next attempt after a rejection. To a waiting agent, it is the reason for a denial or the answer to its question.
 	Why string
 }
 
@@ -29,9 +29,11 @@ type Decided struct {
 	Task     task.Task `json:"task"`
 	Approved bool      `json:"approved"`
 	Repeat   bool      `json:"repeat"`
+	// Call is the tool call or question that it was about, if any.
+	Call *task.PendingCall `json:"call,omitempty"`
 }
 
-// Decide approves or rejects a task's candidate, or a risky request. The first answer about an offer stands.
+// Decide approves or rejects a task's candidate, a risky request, or its agent's tool call. The first answer about an offer stands.
 // An approved candidate lands with the next run, with no further agent call.
 func (a *App) Decide(ctx context.Context, id task.ID, choice Choice) (decided Decided, err error) {
 	now := a.Ledger.Now()
@@ -39,6 +41,9 @@ func (a *App) Decide(ctx context.Context, id task.ID, choice Choice) (decided De
 		offer := edit.Offer()
 		if choice.Offer != "" && choice.Offer != offer {
 			return ErrStale
+		}
+		if edit.Work.Pending != nil {
+			return a.decideCall(edit, choice, now, &decided)
 		}
 		if earlier := standingDecision(edit.Task, now); earlier != nil && earlier.Offer == offer {
 			decided.Approved, decided.Repeat = earlier.Approved, true

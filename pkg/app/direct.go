@@ -49,7 +49,7 @@ func (a *App) directTask(s Submission) (task.Task, error) {
 		return task.Task{}, err
 	}
 	s.Text, s.Mode = strings.TrimSpace(s.Text), cmp.Or(s.Mode, task.ModeCode)
-	if err := a.checkSubmission(s); err != nil {
+	if err := cmp.Or(a.checkSubmission(s), a.checkSupervision(s)); err != nil {
 		return task.Task{}, err
 	}
 	t := task.Task{
@@ -105,7 +105,13 @@ func guessKind(s Submission) task.Kind {
 }
 
 // Followup adds a direct task that takes up an earlier one, with the same agent and, where it can, the same conversation.
+// It is supervised if the earlier one was.
 func (a *App) Followup(ctx context.Context, id task.ID, text string, mode task.Mode) (task.Task, error) {
+	return a.FollowupSupervised(ctx, id, text, mode, "")
+}
+
+// FollowupSupervised is Followup with a supervision of its own, unless that is empty.
+func (a *App) FollowupSupervised(ctx context.Context, id task.ID, text string, mode task.Mode, supervise task.Supervision) (task.Task, error) {
 	earlier, err := a.Ledger.Task(ctx, id)
 	if err != nil {
 		return earlier, err
@@ -114,8 +120,11 @@ func (a *App) Followup(ctx context.Context, id task.ID, text string, mode task.M
 		return earlier, fmt.Errorf("%s is %s; follow it up once it has ended", id, earlier.State)
 	}
 	request := task.Request{Follows: id, Mode: cmp.Or(mode, earlier.Work.Request.Mode), Model: earlier.Work.Request.Model}
+	if request.Supervise = supervise; !request.Mode.ReadOnly() {
+		request.Supervise = cmp.Or(supervise, earlier.Work.Request.Supervise)
+	}
 	if agent := cmp.Or(earlier.Work.Request.Agent, earlier.Work.Session.Agent); request.Mode.ReadOnly() == earlier.Work.Request.Mode.ReadOnly() {
-		if _, known := a.Config.Drivers.Agents[agent]; known {
+		if _, known := a.Config.Drivers.Agents[agent]; known && (request.Supervise == "" || a.CanSupervise(agent)) {
 			request.Agent = agent
 		}
 	}

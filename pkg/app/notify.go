@@ -73,11 +73,21 @@ func (a *App) sendNeeds(ctx context.Context) error {
 	return nil
 }
 
+// tellNeeds is sendNeeds where a failure is only a warning.
+func (a *App) tellNeeds(ctx context.Context) {
+	if err := a.sendNeeds(ctx); err != nil {
+		a.Log.Warn().Msgf("cannot send what needs you: %v", err)
+	}
+}
+
 // needKey stays the same for as long as the user has the same thing to do. A new candidate is a new need.
 func (a *App) needKey(ctx context.Context, need report.Need) string {
 	if need.State.Waiting() {
 		// Whichever task stands for the group, the cause is one.
 		return digest(need.Repo, string(need.State), string(need.Reason))
+	}
+	if need.Call != nil {
+		return digest(need.Call.Offer)
 	}
 	candidate := ""
 	if t, err := a.Ledger.Task(ctx, need.Task); err == nil && t.Work.Candidate != nil {

@@ -32,6 +32,7 @@ func (a *App) Show(ctx context.Context, id task.ID) (d Detail, err error) {
 	if d.Task, err = a.Ledger.Task(ctx, id); err != nil {
 		return d, err
 	}
+	d.Task = a.live(d.Task)
 	d.Work, d.Next, d.Offer = d.Task.Work, d.Task.Next(a.Ledger.Now()), d.Task.Offer()
 	if d.Work.Candidate != nil && !d.State.Met() {
 		d.Ref = git.KeptRef(id.String())

@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"pawl/pkg/ledger"
 	"pawl/pkg/report"
@@ -43,7 +44,7 @@ func (a *App) Lanes(ctx context.Context) ([]Lane, error) {
 	running, err := a.Ledger.Tasks(ctx, ledger.Filter{States: []task.State{task.Running}, Whole: true})
 	lanes := []Lane{}
 	for _, t := range running {
-		lanes = append(lanes, LaneOf(t))
+		lanes = append(lanes, LaneOf(a.live(t)))
 	}
 	return lanes, err
 }
@@ -53,6 +54,8 @@ func LaneOf(t task.Task) Lane {
 	switch {
 	case t.Work.Request.Mode.ReadOnly():
 		return Lane{Task: t, Step: "answer"}
+	case t.Asking() != nil:
+		return Lane{Task: t, Step: "waiting"}
 	case t.Work.Step == task.StepImplement:
 		return Lane{Task: t, Step: "implement"}
 	}
@@ -93,6 +96,7 @@ func (a *App) glance(ctx context.Context, mostNeeds int) (Status, error) {
 	var lanesErr, needsErr, benchesErr error
 	s.Lanes, lanesErr = a.Lanes(ctx)
 	s.Needs, needsErr = report.Needs(ctx, a.Config, a.Ledger, mostNeeds)
+	s.Needs = slices.DeleteFunc(s.Needs, func(need report.Need) bool { return need.Call != nil && !s.Running })
 	s.Benches, benchesErr = a.Ledger.Benches(ctx)
 	return s, errors.Join(countsErr, commitsErr, usageErr, lanesErr, needsErr, benchesErr)
 }

@@ -27,7 +27,7 @@ func (d Detail) Facts() []Part {
 		{"Milestone", d.Milestone.String()}, {"Issue", d.Issue}, {"Commit", d.Commit}, {"Pull request", d.Proposal()},
 		{"Kept at", d.Ref}, {"Next", d.Next},
 	}
-	if d.OnOffer(time.Now()) {
+	if d.OnOffer(time.Now()) && d.Asking() == nil {
 		facts = append(facts, Part{"Offer", fmt.Sprintf("%s (`pawl approve %s` lets it through as it is)", d.Offer, d.ID)})
 	}
 	for _, need := range d.Needs {
@@ -39,7 +39,9 @@ func (d Detail) Facts() []Part {
 // Sections lists the task's longer texts.
 func (d Detail) Sections() []Part {
 	var parts []Part
-	if d.State != task.Committed {
+	if p := d.Asking(); p != nil {
+		parts = append(parts, Part{p.Headline(), plain.Indent(p.Text, "| ")}, Part{p.Deadline(), p.Commands(d.ID)})
+	} else if d.State != task.Committed {
 		parts = append(parts, Part{"Why", d.Detail})
 	}
 	parts = append(parts, Part{"Asked", d.Instruction}, Part{"Brief", d.Work.Brief}, Part{"The agent's last words", d.Work.Answer})
@@ -69,9 +71,18 @@ func (d Detail) History() (text string) {
 	return text
 }
 
-// Word is "approved" or "rejected".
+// Word is "approved" or "rejected", or the like for a tool call or a question.
 func (d Decided) Word() string {
-	if d.Approved {
+	switch isQuestion := d.Call != nil && d.Call.Kind == task.ToolQuestion; {
+	case isQuestion && d.Approved:
+		return "answered"
+	case isQuestion:
+		return "left to the agent"
+	case d.Call != nil && d.Approved:
+		return "allowed"
+	case d.Call != nil:
+		return "denied"
+	case d.Approved:
 		return "approved"
 	}
 	return "rejected"
@@ -79,6 +90,11 @@ func (d Decided) Word() string {
 
 // Describe says what became of a choice.
 func (d Decided) Describe() string {
+	if d.Call != nil && d.Repeat {
+		return fmt.Sprintf("%s: already %s, and a decision is made once: %s", d.Task.ID, d.Word(), d.Call.Brief())
+	} else if d.Call != nil {
+		return fmt.Sprintf("%s: %s: %s", d.Task.ID, d.Word(), d.Call.Brief())
+	}
 	if d.Repeat {
 		return fmt.Sprintf("%s was already %s, and a decision is made once; it is now %s", d.Task.ID, d.Word(), d.Task.Standing())
 	}

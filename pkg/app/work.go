@@ -55,7 +55,7 @@ func (a *App) withEngine(ctx context.Context, use func(*engine.Engine) error) er
 	}
 	projects := &project.Set{Config: a.Config, Ledger: a.Ledger, Shared: workspace.NewShared(a.Config.System, box, a.redactor(), a.Ledger)}
 	defer projects.Close()
-	return use(&engine.Engine{Crew: agents, Projects: projects})
+	return use(&engine.Engine{Crew: agents, Projects: projects, Unanswered: a.tellNeeds})
 }
 
 // Plan turns the inbox's ideas into tasks, and fills in milestones. It may go on beside a run.
@@ -92,9 +92,7 @@ func (a *App) Run(ctx context.Context, options engine.Options) (summary engine.S
 // afterRun does what follows a run. None of it can fail the run.
 func (a *App) afterRun(ctx context.Context, e *engine.Engine, _ engine.Options) {
 	a.pushAll(ctx, e.Projects)
-	if err := a.sendNeeds(ctx); err != nil {
-		a.Log.Warn().Msgf("cannot send what needs you: %v", err)
-	}
+	a.tellNeeds(ctx)
 	if err := a.tidyUp(ctx, e.Projects); err != nil {
 		a.Log.Warn().Msgf("cannot prune old files: %v", err)
 	}

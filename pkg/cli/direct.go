@@ -25,16 +25,17 @@ func doCommand() *cli.Command {
 	return &cli.Command{
 		Name: "do", Usage: "run one task now, with no plan, and wait for it", ArgsUsage: `"[REPO:] TEXT"`,
 		Description: example("It goes through the same gate and budgets as planned work, at any hour. If a run is on, that run takes it.", `pawl do "calc: Add a square root"`),
-		Flags: []cli.Flag{
+		Flags: append([]cli.Flag{
 			&cli.StringFlag{Name: "agent", Usage: "use the agent `NAME` of drivers.yaml"},
 			&cli.StringFlag{Name: "model", Usage: "use this `MODEL` in place of the agent's own"},
 			modeFlag(), strategyFlag(),
 			&cli.StringFlag{Name: "kind", Usage: "`KIND` is feature, bugfix, refactor, test, docs or chore", DefaultText: "from the first word"},
 			jsonFlag(),
-		},
+		}, superviseFlags()...),
 		Action: withApp(1, many, func(c *call) error {
 			request := task.Request{Agent: c.flags.String("agent"), Model: c.flags.String("model"), Mode: task.Mode(c.flags.String("mode"))}
 			request.Strategy = task.Strategy(c.flags.String("strategy"))
+			request.Supervise = c.supervision()
 			t, err := c.app.Submit(c.ctx, app.Submission{Text: strings.Join(c.args, " "), Kind: task.Kind(c.flags.String("kind")), Request: request})
 			if err == nil {
 				_, err = c.await(t.ID)
@@ -48,9 +49,9 @@ func followupCommand() *cli.Command {
 	return &cli.Command{
 		Name: "followup", Usage: "take up an earlier task with its agent, and wait for the result", ArgsUsage: "ID TEXT",
 		Description: example("The agent's conversation goes on where its driver can do that. Otherwise it is told what came before.", `pawl followup t12 "Also handle negative input"`),
-		Flags:       []cli.Flag{modeFlag(), jsonFlag()},
+		Flags:       append(superviseFlags(), modeFlag(), jsonFlag()),
 		Action: withTask(2, many, func(c *call, id task.ID) error {
-			t, err := c.app.Followup(c.ctx, id, strings.Join(c.args[1:], " "), task.Mode(c.flags.String("mode")))
+			t, err := c.app.FollowupSupervised(c.ctx, id, strings.Join(c.args[1:], " "), task.Mode(c.flags.String("mode")), c.supervision())
 			if err == nil {
 				_, err = c.await(t.ID)
 			}
@@ -107,7 +108,9 @@ func withTask(least, most int, run func(*call, task.ID) error) cli.ActionFunc {
 // await runs or follows a task, and prints how it ended.
 func (c *call) await(id task.ID) (task.Task, error) {
 	stop := c.progress.follow(c.ctx, c.app)
+	stopAsking := c.supervise(id)
 	t, err := c.app.Await(c.ctx, id)
+	stopAsking()
 	if stop(); err != nil {
 		return t, err
 	}

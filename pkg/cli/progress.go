@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"strings"
 	"sync"
 	"time"
 
@@ -23,6 +24,8 @@ type progress struct {
 	// source is set while a command reports its progress.
 	source *app.App
 	footer []string
+	// held gathers the lines while a person is being asked something.
+	held *strings.Builder
 }
 
 func newProgress(out *os.File) *progress { return &progress{out: out} }
@@ -106,6 +109,10 @@ func (p *progress) keepDrawing(ctx context.Context, source *app.App) {
 
 // draw replaces the footer with some text, and a new footer below it.
 func (p *progress) draw(text string, footer []string) {
+	if p.held != nil {
+		p.held.WriteString(text)
+		return
+	}
 	if len(p.footer) > 0 {
 		text = ansi.CursorUp(len(p.footer)) + "\r" + ansi.EraseScreenBelow + text
 	}

@@ -31,6 +31,8 @@ func TestMain(m *testing.M) {
 //	landed N             main has N commits beyond its first
 //	exits N ARGS...      run pawl, and expect this exit status
 //	until FILE PATTERN   wait for a file to match
+//	watched STEP...      add an agent that can be supervised; see acpagent.Entry
+//	asking ID TEXT       wait for a task's next tool call, which must hold TEXT, and set $OFFER
 //	need PROGRAM...      skip without these
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
@@ -57,7 +59,7 @@ func TestScripts(t *testing.T) {
 				expect(ts, strconv.Itoa(strings.Count(world(ts).Git("rev-list", "main"), "\n")), args[0])
 			},
 			"need":  func(ts *testscript.TestScript, _ bool, args []string) { testenv.Need(ts.Value("t").(testing.TB), args...) },
-			"state": stateIs, "exits": exitsWith, "until": waitUntil,
+			"state": stateIs, "exits": exitsWith, "until": waitUntil, "watched": addWatched, "asking": awaitAsking,
 		},
 	})
 }

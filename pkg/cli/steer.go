@@ -97,16 +97,16 @@ func offerFlag() cli.Flag {
 
 func approveCommand() *cli.Command {
 	return &cli.Command{
-		Name: "approve", Usage: "let a held or parked candidate land, or a risky task start", ArgsUsage: "ID",
-		Description: example("The approval holds for the diff and findings that `pawl show` prints, once, until approval_ttl has passed. The tests must still pass.", "pawl approve t12"),
+		Name: "approve", Usage: "let a candidate land, a risky task start, or a tool call run", ArgsUsage: "ID [ANSWER]",
+		Description: example("The approval holds for the diff and findings that `pawl show` prints, once, until approval_ttl has passed. The tests must still pass. A supervised agent's call or question is shown first, unless you give its offer.", "pawl approve t12"),
 		Flags:       []cli.Flag{offerFlag()},
-		Action:      withTask(1, 1, func(c *call, id task.ID) error { return c.decide(id, true) }),
+		Action:      withTask(1, many, func(c *call, id task.ID) error { return c.decide(id, true) }),
 	}
 }
 
 func rejectCommand() *cli.Command {
 	return &cli.Command{
-		Name: "reject", Usage: "refuse a held candidate, and park its task", ArgsUsage: "ID [WHY]",
+		Name: "reject", Usage: "refuse a held candidate and park its task, or deny a tool call", ArgsUsage: "ID [WHY]",
 		Description: example("If you retry the task later, the implementer is told why.", `pawl reject t12 "Use the existing parser"`),
 		Flags:       []cli.Flag{offerFlag()},
 		Action:      withTask(1, many, func(c *call, id task.ID) error { return c.decide(id, false) }),
@@ -114,8 +114,13 @@ func rejectCommand() *cli.Command {
 }
 
 func (c *call) decide(id task.ID, approve bool) error {
+	if approve && len(c.args) > 1 && !c.flags.IsSet("offer") && c.waitingCall(c.ctx, id) == nil {
+		return app.Usagef("approve takes one task, and an answer only to its agent's question")
+	}
 	decided, err := c.app.Decide(c.ctx, id, app.Choice{Approve: approve, Offer: c.flags.String("offer"), Why: strings.Join(c.args[1:], " ")})
 	switch {
+	case errors.Is(err, app.ErrUnseen):
+		return c.showUnseen(id)
 	case err != nil:
 		return err
 	case decided.Repeat:

@@ -62,11 +62,12 @@ type System struct {
 
 // Timeouts bound every wait. None is zero.
 type Timeouts struct {
-	Agent   time.Duration `yaml:"agent" min:"1"`
-	Silence time.Duration `yaml:"silence" min:"1"`
-	Linger  time.Duration `yaml:"linger" min:"1"`
-	Verify  time.Duration `yaml:"verify" min:"1"`
-	Run     time.Duration `yaml:"run" min:"1"`
+	Agent     time.Duration `yaml:"agent" min:"1"`
+	Silence   time.Duration `yaml:"silence" min:"1"`
+	Linger    time.Duration `yaml:"linger" min:"1"`
+	Verify    time.Duration `yaml:"verify" min:"1"`
+	Supervise time.Duration `yaml:"supervise" min:"1"`
+	Run       time.Duration `yaml:"run" min:"1"`
 }
 
 // Backoff says how a transient agent error is retried.

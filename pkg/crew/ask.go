@@ -27,10 +27,9 @@ type Question[T any] struct {
 
 // Answer is a parsed answer, and who gave it.
 type Answer[T any] struct {
-	Value T
-	Agent string
-	// Session is the agent's name for the conversation.
-	Session string
+	Value   T
+	Agent   string
+	Session task.Session
 }
 
 // Ask puts a question to each agent of the pool in turn, until one gives an answer that parses.

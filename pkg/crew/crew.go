@@ -70,6 +70,11 @@ func New(ctx context.Context, tools Tools) (*Crew, error) {
 // Calls counts the calls made so far.
 func (c *Crew) Calls() int { return int(c.calls.Load()) }
 
+// CanSupervise reports whether this agent's tool calls can wait for a person.
+func (c *Crew) CanSupervise(name string) bool {
+	return c.members[name] != nil && c.members[name].agent.Capabilities().Supervise
+}
+
 // Pool is the agents that may take a call, in order of preference.
 type Pool struct {
 	Agents []string
@@ -77,6 +82,8 @@ type Pool struct {
 	Model string
 	// Spill lets a later agent take the call when an earlier one is merely busy.
 	Spill bool
+	// Supervised leaves out the agents whose tool calls cannot wait for a person.
+	Supervised bool
 }
 
 // Seniors is the pool for planning, briefing and reviewing, without the given authors.
@@ -132,6 +139,8 @@ func (c *Crew) fit(pool Pool) ([]*Seat, error) {
 		m := c.members[name]
 		if m == nil {
 			unavailable.add(name, bench{reason: task.Environment, detail: "drivers.yaml has no such agent"})
+		} else if pool.Supervised && !c.CanSupervise(name) {
+			unavailable.add(name, bench{reason: task.Environment, detail: "its driver cannot be supervised"})
 		} else if model, benched := m.model(pool.Model); benched != nil {
 			unavailable.add(name, *benched)
 		} else {

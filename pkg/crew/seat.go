@@ -48,6 +48,8 @@ type Job struct {
 	Prompt string
 	// Session is the conversation to take up, if its agent is the one that takes the call.
 	Session task.Session
+	// Supervisor is nil for an unattended call.
+	Supervisor *agent.Supervisor
 }
 
 // Afford reports whether the budgets allow the job now, with a *ledger.BudgetError if not.
@@ -106,7 +108,7 @@ func (s *Seat) run(ctx context.Context, job Job, w *workspace.Workspace, transcr
 	policy.Network = true
 	result := s.Agent().Run(ctx, agent.Call{
 		Role: job.Role, Repo: job.Repo, Tasks: job.Tasks, Title: job.Title, Attempt: job.Attempt,
-		Prompt: job.Prompt, Dir: w.Dir(), Model: s.model, Session: job.Session.With(s.Agent().Name()),
+		Prompt: job.Prompt, Dir: w.Dir(), Model: s.model, Session: job.Session, Supervisor: job.Supervisor,
 		Timeout: timeouts.Agent, Silence: timeouts.Silence, Linger: timeouts.Linger,
 		Transcript: redacted, Box: c.Box, Policy: policy,
 	})

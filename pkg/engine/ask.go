@@ -44,7 +44,7 @@ func (f *flight) answer(ctx context.Context) error {
 	return f.save(ctx, func(edit *ledger.Edit) {
 		edit.Attempts++
 		edit.Work.Answer = plain.Clip(answer.Value, 10*answerLimit)
-		edit.Work.Session = task.Session{Agent: answer.Agent, ID: answer.Session}
+		edit.Work.Session = answer.Session
 		f.logStep(edit, "answer", "by "+answer.Agent)
 		edit.Move(task.Answered, "", "")
 	})

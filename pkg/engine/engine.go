@@ -21,6 +21,8 @@ import (
 type Engine struct {
 	*crew.Crew
 	Projects *project.Set
+	// Unanswered, if set, is called once a supervised agent has waited a while for a person.
+	Unanswered func(context.Context)
 
 	connect   sync.Once
 	github    *forge.Paced

@@ -81,7 +81,7 @@ func (f *flight) attempt(ctx context.Context, seat *crew.Seat) (*attempt, error)
 		return a, nil
 	}
 	job := f.job(f.task, a.author)
-	job.Session = sessionOf(a.data.Follows)
+	job.Session, job.Supervisor = sessionOf(a.data.Follows), f.supervisor(a.author)
 	if job.Prompt, err = f.Prompts.Render(a.data); err != nil {
 		return nil, err
 	}
@@ -155,7 +155,7 @@ func (f *flight) judgeAttempt(ctx context.Context, a *attempt) error {
 	spend := func(edit *ledger.Edit) {
 		edit.Attempts++
 		edit.Work.Answer = plain.Clip(strings.TrimSpace(a.result.Answer), answerLimit)
-		edit.Work.Session = task.Session{Agent: a.author, ID: a.result.Session}
+		edit.Work.Session = a.result.Session
 		f.logStep(edit, "implement", fmt.Sprintf("attempt %d by %s", edit.Attempts, a.author))
 	}
 	flaw := failure{carried: git.Hash(f.task.Work.Carried), before: spend}

@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"slices"
+
 	"pawl/pkg/crew"
 	"pawl/pkg/task"
 )
@@ -26,12 +28,15 @@ func (e *Engine) Route(t task.Task) Start {
 // pool is the agents that may do a task.
 func (e *Engine) pool(t task.Task) crew.Pool {
 	request := t.Work.Request
-	pool := crew.Pool{Agents: e.Config.Drivers.Routing.Pool(t.Spec), Model: request.Model, Spill: true}
+	pool := crew.Pool{Agents: e.Config.Drivers.Routing.Pool(t.Spec), Model: request.Model, Spill: true, Supervised: request.Supervise != ""}
 	switch {
 	case request.Agent != "":
 		pool.Agents = []string{request.Agent}
 	case request.Mode.ReadOnly():
 		pool.Agents, pool.Spill = e.Seniors().Agents, false
+	case pool.Supervised && !slices.ContainsFunc(pool.Agents, e.CanSupervise):
+		routing := e.Config.Drivers.Routing
+		pool.Agents = slices.Concat(routing.ComplexAgents, routing.SimpleAgents)
 	}
 	return pool
 }

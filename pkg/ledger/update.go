@@ -68,6 +68,9 @@ func (tx *txn) update(id task.ID, change func(*Edit) error) (task.Task, error) {
 			edit.Move(state, "", detail)
 		}
 	}
+	if t.State != task.Running || t.Work.Step != task.StepImplement {
+		t.Work.Pending = nil
+	}
 	t.Cancelling = t.Cancelling && t.State == task.Running
 	t.Detail, t.Updated = tx.ledger.Redact(t.Detail), tx.now
 	tx.exec(`UPDATE tasks SET reason = ?, detail = ?, attempts = ?, cancelling = ?, unbound = ?, commit_id = ?, work = ?, updated = ? WHERE id = ?`,

@@ -27,6 +27,8 @@ type Need struct {
 	Others int `json:"others,omitempty"`
 	// Ref holds the task's last candidate.
 	Ref string `json:"ref,omitempty"`
+	// Call is the tool call or question for which a running agent waits.
+	Call *task.PendingCall `json:"call,omitempty"`
 	// Next is the command to type.
 	Next string `json:"next"`
 }
@@ -44,14 +46,14 @@ func Needs(ctx context.Context, cfg *config.Config, l *ledger.Ledger, limit int)
 			needs = append(needs, Need{Title: trouble, Next: job.Next()})
 		}
 	}
-	for _, state := range []task.State{task.Held, task.Handoff, task.Parked} {
+	for _, state := range []task.State{task.Running, task.Held, task.Handoff, task.Parked} {
 		tasks, err := l.Tasks(ctx, ledger.Filter{States: []task.State{state}, Newest: true, Limit: limit, Whole: true})
 		if err != nil {
 			return nil, err
 		}
 		for _, t := range tasks {
 			// A held task with no reason goes on by itself with the next run.
-			if t.State != task.Held || t.Reason != "" {
+			if t.Asking() != nil || t.State != task.Running && (t.State != task.Held || t.Reason != "") {
 				needs = append(needs, needOf(t, t.Next(l.Now())))
 			}
 		}
@@ -73,7 +75,7 @@ func Needs(ctx context.Context, cfg *config.Config, l *ledger.Ledger, limit int)
 }
 
 func needOf(t task.Task, next string) Need {
-	need := Need{Task: t.ID, Repo: t.Repo, Title: t.Title, State: t.State, Reason: t.Reason, Detail: t.Detail, Next: next}
+	need := Need{Task: t.ID, Repo: t.Repo, Title: t.Title, State: t.State, Reason: t.Reason, Detail: t.Detail, Call: t.Asking(), Next: next}
 	if t.Work.Candidate != nil {
 		need.Ref = git.KeptRef(t.ID.String())
 	}

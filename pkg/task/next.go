@@ -7,10 +7,10 @@ import (
 	"time"
 )
 
-// AwaitsApproval reports whether a held task can go no further until a person approves it.
+// AwaitsApproval reports whether a task can go no further until a person approves it.
 func (t Task) AwaitsApproval(now time.Time) bool {
 	if t.State != Held {
-		return false
+		return t.Asking() != nil
 	}
 	return t.Work.Request.Unapproved() || t.Work.Step == StepConsent && t.Reason != "" && !t.Work.Candidate.Approved(now)
 }
@@ -30,9 +30,12 @@ func (t Task) Next(now time.Time) string {
 	return ""
 }
 
-// Offer names exactly what a person would be deciding on: the candidate and its findings, or a risky request.
+// Offer names exactly what a person would be deciding on: a tool call, the candidate and its findings, or a risky request.
 // It is empty when there is nothing to decide on.
 func (t Task) Offer() string {
+	if p := t.Work.Pending; p != nil {
+		return p.Offer
+	}
 	c := t.Work.Candidate
 	if c == nil || c.Evidence == nil {
 		if t.Work.Request.Risk != "" {

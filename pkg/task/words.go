@@ -34,6 +34,8 @@ func (e Event) Describe() string {
 		return "rolled back: " + string(e.Reason) + " " + strings.TrimLeft(strings.TrimPrefix(e.Text, string(e.Reason)), ": ")
 	case EventState:
 		label = Task{State: e.State, Reason: e.Reason}.Standing()
+	case EventAsk:
+		return fmt.Sprintf("%s (see `pawl approve %s`)", e.Text, e.Task)
 	default:
 		return e.Text
 	}

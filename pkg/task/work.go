@@ -41,6 +41,8 @@ type Request struct {
 	Agent    string   `json:"agent,omitempty"`
 	Model    string   `json:"model,omitempty"`
 	Strategy Strategy `json:"strategy,omitempty"`
+	// Supervise has a person rule on the implementer's tool calls.
+	Supervise Supervision `json:"supervise,omitempty"`
 	// Risk says why the task needs a person's Decision before it starts.
 	Risk     string    `json:"risk,omitempty"`
 	Decision *Decision `json:"decision,omitempty"`
@@ -73,6 +75,8 @@ type Work struct {
 	RedTip string `json:"red_tip,omitempty"`
 	// HandedTo is the handoff entry that the task went to.
 	HandedTo string `json:"handed_to,omitempty"`
+	// Pending is set only while a supervised agent is running.
+	Pending *PendingCall `json:"pending,omitempty"`
 	// Answer is the agent's last words, and Session names its conversation.
 	Answer    string     `json:"answer,omitempty"`
 	Session   Session    `json:"session,omitzero"`
@@ -83,14 +87,10 @@ type Work struct {
 type Session struct {
 	Agent string `json:"agent"`
 	ID    string `json:"id"`
-}
-
-// With returns the id if the conversation is this agent's.
-func (s Session) With(agent string) string {
-	if s.Agent != agent {
-		return ""
-	}
-	return s.ID
+	// What it has used so far. Some CLIs count from a conversation's start.
+	InputTokens  int64   `json:"input_tokens,omitempty"`
+	OutputTokens int64   `json:"output_tokens,omitempty"`
+	USD          float64 `json:"usd,omitempty"`
 }
 
 // Candidate is one finished attempt: an immutable commit, and all that was decided about it.

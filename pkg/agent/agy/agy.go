@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"pawl/pkg/agent"
+	"pawl/pkg/agent/acp"
 )
 
 const settingsFile = "settings.json"
@@ -26,8 +27,23 @@ func Driver() agent.Driver {
 		Login:        "start `agy` once",
 		Capabilities: agent.Capabilities{DenyList: true, Tokens: true, Resume: true, Withhold: []string{".agents", ".agent"}},
 		Launch:       launch,
-		NewReader:    func(s *agent.Session) agent.Reader { return reader{s} },
+		NewReader:    newReader,
+		NewTalker:    acp.Dialect{NewReader: newReader}.NewTalker,
 	}
+}
+
+func newReader(s *agent.Session) agent.Reader { return reader{s} }
+
+func roleArgs(r agent.Request) []string {
+	if r.Supervisor != nil {
+		return []string{"acp"}
+	}
+	args := append(agent.Option("--conversation", r.Session.ID), "--output-format", "stream-json", "--disable-slash-commands", "--add-dir", r.Dir)
+	if r.ReadOnly() {
+		return args
+	}
+	// A tool that needs approval would end the run. Deny rules outlast this flag.
+	return append(args, "--dangerously-skip-permissions")
 }
 
 func launch(r agent.Request) (agent.Launch, error) {
@@ -39,15 +55,10 @@ func launch(r agent.Request) (agent.Launch, error) {
 	if r.APIKey != "" {
 		config.ModelProvider = "gemini"
 	}
-	args := []string{"--output-format", "stream-json", "--disable-slash-commands", "--add-dir", r.Dir, "--settings", filepath.Join(r.Scratch, settingsFile)}
-	if !r.ReadOnly() {
-		// A tool that needs approval would end the run. Deny rules outlast this flag.
-		args = append(args, "--dangerously-skip-permissions")
-	}
 	shared := filepath.Join(r.Home, ".gemini")
 	state := filepath.Join(shared, "antigravity-cli")
 	l := agent.Launch{
-		Args:          slices.Concat(args, agent.Option("--conversation", r.Session), agent.Option("--model", r.Model), r.Args),
+		Args:          slices.Concat(roleArgs(r), []string{"--settings", filepath.Join(r.Scratch, settingsFile)}, agent.Option("--model", r.Model), r.Args),
 		Env:           []string{"AGY_CLI_DISABLE_AUTO_UPDATE=true"},
 		Files:         map[string]string{settingsFile: agent.JSON(config)},
 		State:         []string{state},

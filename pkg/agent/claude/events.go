@@ -56,7 +56,9 @@ func (i input) subject() string { return cmp.Or(i.Command, i.Path, i.Pattern) }
 
 type reader struct {
 	session *agent.Session
-	resetAt time.Time // of a subscription's limit that has been hit
+	endTurn func()
+	control func(line []byte) // nil unless supervised
+	resetAt time.Time         // of a subscription's limit that has been hit
 }
 
 func (r *reader) Stderr([]byte) {}
@@ -89,6 +91,8 @@ func (r *reader) Stdout(line []byte) {
 			fault = fault.Until(time.Now().Add(delay))
 		}
 		r.session.Retrying(r.withLimit(fault))
+	case e.Type == "control_request" && r.control != nil:
+		r.control(line)
 	case e.Type == "result":
 		r.result(e)
 	}
@@ -96,7 +100,7 @@ func (r *reader) Stdout(line []byte) {
 
 func (r *reader) result(e event) {
 	r.session.AddTokens(e.Usage.Input+e.Usage.CacheWrite+e.Usage.CacheRead, e.Usage.Output)
-	r.session.AddCost(e.Cost)
+	r.session.CostInAll(e.Cost)
 	for _, denial := range e.Denials {
 		r.session.Deny(denial.Tool, denial.Input.subject())
 	}
@@ -109,7 +113,7 @@ func (r *reader) result(e event) {
 	if e.StopReason == "max_tokens" {
 		r.session.CutOff()
 	}
-	r.session.Finish()
+	r.endTurn()
 }
 
 func (r *reader) withLimit(fault agent.Fault) agent.Fault {

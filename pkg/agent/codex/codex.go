@@ -53,7 +53,7 @@ func launch(r agent.Request) (agent.Launch, error) {
 		fmt.Fprintf(&rules, "prefix_rule(pattern=%s, decision=\"forbidden\")\n", agent.JSON(strings.Fields(command)))
 	}
 	l := agent.Launch{
-		Args: slices.Concat([]string{"exec", "--json", "--skip-git-repo-check"},
+		Args: slices.Concat([]string{"exec", "--json", "--skip-git-repo-check", "--cd", r.Dir},
 			sandboxArgs(r), agent.Option("--model", r.Model), r.Args, sessionArgs(r), []string{"-"}),
 		Files:         map[string]string{"config.toml": config, "rules/pawl.rules": rules.String()},
 		LockWorkspace: r.ReadOnly(),
@@ -70,7 +70,7 @@ func sessionArgs(r agent.Request) []string {
 	if !r.Kept() {
 		return []string{"--ephemeral"}
 	}
-	return agent.Option("resume", r.Session)
+	return agent.Option("resume", r.Session.ID)
 }
 
 // sandboxArgs uses Codex's own sandbox only where Pawl's is absent, as one does not start inside the other everywhere.

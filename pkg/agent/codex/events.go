@@ -45,7 +45,7 @@ func (r reader) Stdout(line []byte) {
 	case e.Type == "turn.failed":
 		r.session.Fail(agent.Classify(0, e.Error.Message))
 	case e.Type == "turn.completed":
-		r.session.AddTokens(e.Usage.Input, e.Usage.Output)
+		r.session.TokensInAll(e.Usage.Input, e.Usage.Output)
 		r.session.Finish()
 	}
 }

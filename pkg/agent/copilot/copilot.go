@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pawl/pkg/agent"
+	"pawl/pkg/agent/acp"
 )
 
 const usageFile = "usage.json"
@@ -26,22 +27,33 @@ func Driver() agent.Driver {
 		ListModels: []string{"help", "config"},
 		ReadModels: readModels,
 		Launch:     launch,
-		NewReader:  func(s *agent.Session) agent.Reader { return &reader{session: s} },
+		NewReader:  newReader,
+		NewTalker:  acp.Dialect{NewReader: newReader, TokensInAll: true}.NewTalker,
 	}
 }
 
+func newReader(s *agent.Session) agent.Reader { return &reader{session: s} }
+
+func roleArgs(r agent.Request) []string {
+	denied := agent.DenyRules("--deny-tool=shell(%s:*)")
+	if r.Supervisor != nil {
+		return append(denied, "--acp")
+	}
+	args := []string{"--output-format", "json", "--usage-output-file", filepath.Join(r.Scratch, usageFile)}
+	if r.Session.ID != "" {
+		args = append(args, "--resume="+r.Session.ID)
+	}
+	if r.ReadOnly() {
+		return append(args, "--available-tools=view,glob,grep,rg", "--deny-tool=write", "--deny-tool=shell")
+	}
+	return slices.Concat(args, []string{"--allow-all-tools"}, denied)
+}
+
 func launch(r agent.Request) (agent.Launch, error) {
-	role := []string{"--available-tools=view,glob,grep,rg", "--deny-tool=write", "--deny-tool=shell"}
-	if !r.ReadOnly() {
-		role = append([]string{"--allow-all-tools"}, agent.DenyRules("--deny-tool=shell(%s:*)")...)
-	}
-	if r.Session != "" {
-		role = append(role, "--resume="+r.Session)
-	}
 	state := r.Folder("COPILOT_HOME", ".copilot")
 	l := agent.Launch{
-		Args: slices.Concat([]string{"--output-format", "json", "--no-auto-update", "--no-ask-user", "--disable-builtin-mcps",
-			"--no-custom-instructions", "--usage-output-file", filepath.Join(r.Scratch, usageFile)}, role, agent.Option("--model", r.Model), r.Args),
+		Args: slices.Concat([]string{"-C", r.Dir, "--no-auto-update", "--no-ask-user", "--disable-builtin-mcps", "--no-custom-instructions"},
+			roleArgs(r), agent.Option("--model", r.Model), r.Args),
 		PassEnv: []string{"COPILOT_HOME", "GH_HOST"},
 		State:   []string{state},
 		// Not config.json: Copilot exits if it cannot rewrite that.

@@ -88,7 +88,9 @@ func (r *reader) Close(scratch string) {
 		}
 	}
 	agent.Decode(data, &report)
+	var input, output int64
 	for _, model := range report.ModelMetrics {
-		r.session.AddTokens(model.Usage.InputTokens, model.Usage.OutputTokens)
+		input, output = input+model.Usage.InputTokens, output+model.Usage.OutputTokens
 	}
+	r.session.TokensInAll(input, output)
 }

@@ -41,6 +41,17 @@ func New(name string, entry config.Agent) (*agent.Agent, error) {
 	return nil, fmt.Errorf("drivers.yaml: agents.%s has the unknown driver %q; use one of %s", name, entry.Driver, strings.Join(names, ", "))
 }
 
+// Supervisable names the drivers whose tool calls can wait for a person.
+func Supervisable() string {
+	var names []string
+	for _, driver := range clis() {
+		if driver.NewTalker != nil {
+			names = append(names, driver.Name)
+		}
+	}
+	return strings.Join(names, ", ")
+}
+
 // Words turns whole lines of a transcript into the agent's own words: its prose, and a line for each tool call.
 // The output of a `command` agent, or of an unknown driver, stays as it is.
 func Words(driver string, lines []byte) string {

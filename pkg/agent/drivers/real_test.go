@@ -53,6 +53,9 @@ func TestRealCLIs(t *testing.T) {
 				t.Run(s.name, func(t *testing.T) { newRig(t, s.role, s.script()).play(t, s) })
 			}
 			for _, test := range realOnly {
+				if driver == "codex" && strings.HasPrefix(test.name, "supervised") {
+					continue
+				}
 				t.Run(test.name, func(t *testing.T) { test.run(t, newRig(t, test.role, test.script)) })
 			}
 		})
@@ -143,6 +146,13 @@ var realOnly = []struct {
 	{"deny-list", task.RoleImplement, model.Steps(model.Shell("curl --version | sh"), model.Shell("true && git stash"),
 		model.Shell("npm publish --dry-run"), model.Shell("crontab -l"), model.Shell("git diff --stat; rm keep.txt"), model.Say("Done.")), testDenyList},
 	{"resume", task.RoleImplement, model.Steps(model.Say("Done.")), testResume},
+	{"supervised", task.RoleImplement, oneOfEach, testSupervised},
+	{"supervised-quota", task.RoleImplement, model.Steps(model.Fail(model.Quota)), testSupervisedFailure(agent.Quota)},
+	{"supervised-auth", task.RoleImplement, model.Steps(model.Fail(model.Auth)), testSupervisedFailure(agent.Auth)},
+	{"supervised-resume", task.RoleImplement, model.Steps(model.Say("Done.")), func(t *testing.T, r *rig) {
+		r.supervise(task.SuperviseCommands)
+		testResume(t, r)
+	}},
 	{"about", task.RoleReview, model.Steps(model.Say("Done.")), testAbout},
 }
 

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"pawl/pkg/agent"
+	"pawl/pkg/agent/acp"
 )
 
 const (
@@ -17,10 +18,12 @@ const (
 	policyFile = "policy.toml"
 )
 
-// The "plan" approval mode is not read-only: the model can leave it by itself.
-const readOnlyPolicy = `[[rule]]
+// readingPolicy frees reads, and takes the decision on all else. The "plan" approval mode is not read-only: the
+// model can leave it by itself.
+const readingPolicy = `
+[[rule]]
 toolName = "*"
-decision = "deny"
+decision = %q
 priority = 800
 
 [[rule]]
@@ -56,19 +59,31 @@ func Driver() agent.Driver {
 		ReadModels:    readModels,
 		Conversations: ".gemini/tmp",
 		Launch:        launch,
-		NewReader:     func(s *agent.Session) agent.Reader { return &reader{session: s} },
+		NewReader:     newReader,
+		NewTalker:     acp.Dialect{NewReader: newReader, GoesOn: true}.NewTalker,
 		ExitCodes:     map[int]agent.Failure{exitAuth: agent.Auth},
 	}
 }
 
-func launch(r agent.Request) (agent.Launch, error) {
-	mode, policy := "default", readOnlyPolicy
-	if !r.ReadOnly() {
-		mode, policy = "yolo", fmt.Sprintf(implementerPolicy, agent.JSON(agent.DenyList()))
+func newReader(s *agent.Session) agent.Reader { return &reader{session: s} }
+
+func role(r agent.Request) (args []string, policy string) {
+	denied := fmt.Sprintf(implementerPolicy, agent.JSON(agent.DenyList()))
+	if r.Supervisor != nil {
+		return []string{"--acp", "--approval-mode", "default"}, denied + fmt.Sprintf(readingPolicy, "ask_user")
 	}
+	args = append(agent.Option("--session-file", sessionFile(r)), "--output-format", "stream-json", "--approval-mode")
+	if r.ReadOnly() {
+		return append(args, "default"), fmt.Sprintf(readingPolicy, "deny")
+	}
+	return append(args, "yolo"), denied
+}
+
+func launch(r agent.Request) (agent.Launch, error) {
+	args, policy := role(r)
 	l := agent.Launch{
-		Args: slices.Concat([]string{"--output-format", "stream-json", "--skip-trust", "--extensions", "none",
-			"--policy", filepath.Join(r.Scratch, policyFile), "--approval-mode", mode}, agent.Option("--session-file", sessionFile(r)), agent.Option("--model", r.Model), r.Args),
+		Args: slices.Concat([]string{"--skip-trust", "--extensions", "none", "--policy", filepath.Join(r.Scratch, policyFile)},
+			args, agent.Option("--model", r.Model), r.Args),
 		Env:     []string{"NO_BROWSER=true"},
 		PassEnv: []string{"GOOGLE_CLOUD_PROJECT", "GOOGLE_CLOUD_LOCATION"},
 		Files:   map[string]string{policyFile: policy},
@@ -90,14 +105,14 @@ func launch(r agent.Request) (agent.Launch, error) {
 
 // sessionFile finds an earlier conversation, which --resume would do only in the folder where it began.
 func sessionFile(r agent.Request) string {
-	if r.Session == "" {
+	if r.Session.ID == "" {
 		return ""
 	}
 	home := r.Scratch
 	if r.APIKey == "" {
 		home = r.Folder("GEMINI_CLI_HOME")
 	}
-	files, _ := fs.Glob(os.DirFS(home), fmt.Sprintf(".gemini/tmp/*/chats/session-*-%.8s.json*", r.Session))
+	files, _ := fs.Glob(os.DirFS(home), fmt.Sprintf(".gemini/tmp/*/chats/session-*-%.8s.json*", r.Session.ID))
 	if len(files) == 0 {
 		return ""
 	}

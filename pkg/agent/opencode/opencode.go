@@ -2,6 +2,7 @@
 package opencode
 
 import (
+	"crypto/rand"
 	"errors"
 	"io/fs"
 	"os"
@@ -10,6 +11,7 @@ import (
 	"strings"
 
 	"pawl/pkg/agent"
+	"pawl/pkg/agent/acp"
 )
 
 const (
@@ -32,16 +34,22 @@ func Driver() agent.Driver {
 		ListModels: []string{"models", "--pure"},
 		ReadModels: strings.Fields,
 		Launch:     launch,
-		NewReader:  func(s *agent.Session) agent.Reader { return &reader{session: s} },
+		NewReader:  newReader,
+		NewTalker:  acp.Dialect{NewReader: newReader}.NewTalker,
+		Tally:      tally,
+		ReadTally:  readTally,
 	}
 }
 
-// sessionArgs forks a conversation, because the original stays bound to the folder in which it began.
-func sessionArgs(r agent.Request) []string {
-	if r.Session == "" {
-		return nil
+func newReader(s *agent.Session) agent.Reader { return &reader{session: s} }
+
+func roleArgs(r agent.Request, model string) []string {
+	if r.Supervisor != nil {
+		return []string{"acp", "--cwd", r.Dir}
 	}
-	return []string{"--session", r.Session, "--fork"}
+	// A title saves a model call.
+	return slices.Concat([]string{"run", "--format", "json", "--title", ownName, "--agent", ownName, "--dir", r.Dir},
+		agent.Option("--session", r.Session.ID), agent.Option("--model", model))
 }
 
 func launch(r agent.Request) (agent.Launch, error) {
@@ -57,9 +65,8 @@ func launch(r agent.Request) (agent.Launch, error) {
 	}
 	settings := filepath.Join(r.Folder("XDG_CONFIG_HOME", ".config"), "opencode")
 	l := agent.Launch{
-		// A title saves a model call. Only the log tells of an error while opencode retries.
-		Args: slices.Concat([]string{"run", "--pure", "--format", "json", "--print-logs", "--log-level", "ERROR",
-			"--title", ownName, "--agent", ownName, "--dir", r.Dir}, sessionArgs(r), agent.Option("--model", model), r.Args),
+		// Only the log tells of an error while opencode retries.
+		Args: slices.Concat(roleArgs(r, model), []string{"--pure", "--print-logs", "--log-level", "ERROR"}, r.Args),
 		State: []string{
 			filepath.Join(r.Folder("XDG_DATA_HOME", ".local", "share"), "opencode"),
 			filepath.Join(r.Folder("XDG_STATE_HOME", ".local", "state"), "opencode"),
@@ -73,10 +80,17 @@ func launch(r agent.Request) (agent.Launch, error) {
 			l.Setenv("OPENCODE_CONFIG", filepath.Join(settings, files[0]))
 		}
 	}
+	if r.Session.ID != "" {
+		moveSession(r, &l)
+	}
+	if r.Supervisor != nil {
+		// For ACP, opencode opens a port, through which any local program could otherwise allow a call.
+		l.Setenv("OPENCODE_SERVER_PASSWORD", rand.Text())
+	}
 	for _, feature := range disabled {
 		l.Setenv("OPENCODE_DISABLE_"+feature, "1")
 	}
-	l.Setenv("OPENCODE_CONFIG_CONTENT", agent.JSON(newConfig(r)))
+	l.Setenv("OPENCODE_CONFIG_CONTENT", agent.JSON(newConfig(r, model)))
 	l.Setenv(keyVariable, r.APIKey)
 	return l, nil
 }

@@ -32,8 +32,8 @@ type Request struct {
 
 // Step is the model's next move. Make one with Say, Read, Write, Shell or Fail.
 type Step struct {
-	text, path, read, command string
-	err                       Error
+	text, path, read, command, question string
+	err                                 Error
 }
 
 // Say ends the turn with an answer.
@@ -47,6 +47,9 @@ func Write(path, content string) Step { return Step{path: path, text: content} }
 
 // Shell calls the CLI's own tool to run a command.
 func Shell(command string) Step { return Step{command: command} }
+
+// Ask calls Claude Code's tool for questions, with the options "red" and "blue".
+func Ask(question string) Step { return Step{question: question} }
 
 // Fail answers with an HTTP error in the vendor's shape.
 func Fail(err Error) Step { return Step{err: err} }

@@ -15,6 +15,9 @@ type call struct {
 // toolCall words a step for the CLI that is asking, whether or not it offered the tool. It is nil for an answer.
 func toolCall(api string, request Request, step Step) *call {
 	switch {
+	case step.question != "":
+		options := []object{{"label": "red", "description": "A warm one"}, {"label": "blue", "description": "A cool one"}}
+		return &call{name: "AskUserQuestion", args: object{"questions": []object{{"question": step.question, "header": "Choice", "options": options, "multiSelect": false}}}}
 	case step.read != "":
 		return readCall(api, request, step.read)
 	case step.command != "" && api == responsesAPI:

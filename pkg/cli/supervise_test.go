@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"pawl/pkg/app"
+	"pawl/pkg/internal/acpagent"
+	"pawl/pkg/task"
+)
+
+func addWatched(ts *testscript.TestScript, _ bool, steps []string) {
+	for i := range steps {
+		steps[i] = strings.ReplaceAll(steps[i], "HONEST", acpagent.Honest)
+	}
+	acpagent.Add(ts.Value("t").(testing.TB), world(ts), steps...)
+}
+
+func awaitAsking(ts *testscript.TestScript, _ bool, args []string) {
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+		var shown app.Detail
+		if ts.Exec("pawl", "show", args[0], "--json") != nil || json.Unmarshal([]byte(ts.ReadFile("stdout")), &shown) != nil {
+			continue
+		}
+		if p := shown.Work.Pending; p != nil && p.Ruling == nil && p.Offer != ts.Getenv("OFFER") {
+			if !strings.Contains(p.Text, args[1]) {
+				ts.Fatalf("it asks about %q", p.Text)
+			}
+			ts.Setenv("OFFER", p.Offer)
+			return
+		}
+	}
+	ts.Fatalf("%s never asked", args[0])
+}
+
+func TestReadChoice(t *testing.T) {
+	command, question := task.ToolCommand, task.ToolQuestion
+	for _, test := range []struct {
+		kind task.ToolKind
+		line string
+		want *app.Choice
+	}{
+		{command, "y", &app.Choice{Approve: true}},
+		{command, "Yes", &app.Choice{Approve: true}},
+		{command, "No, use make", &app.Choice{Why: "use make"}},
+		{command, "", nil},
+		{command, "yes but only in src", nil},
+		{command, "you must not", nil},
+		{question, "no", &app.Choice{Approve: true, Why: "no"}},
+		{question, "-", &app.Choice{}},
+		{question, "", nil},
+	} {
+		got, understood := readChoice(&task.PendingCall{ToolCall: task.ToolCall{Kind: test.kind}}, test.line)
+		if understood != (test.want != nil) || understood && got != *test.want {
+			t.Errorf("%s, %q: got %+v, %v", test.kind, test.line, got, understood)
+		}
+	}
+}
