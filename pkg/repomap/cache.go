@@ -63,7 +63,11 @@ func (c *cache) load(data []byte) bool {
 	if end < len(format) || string(data[:len(format)]) != format || crc32.ChecksumIEEE(data[:end]) != binary.LittleEndian.Uint32(data[end:]) {
 		return false
 	}
-	for data = data[len(format):end]; len(data) > 0; {
+	return c.loadRecords(data[len(format):end])
+}
+
+func (c *cache) loadRecords(data []byte) bool {
+	for len(data) > 0 {
 		const header = 6
 		if len(data) < header {
 			return false

@@ -38,31 +38,17 @@ func (m *Map) past() past {
 	return p
 }
 
-// spread shares each commit's worth among its files.
-func (p past) spread(worth func(age int) float64) []float64 {
+// alike favours the files of the commits whose messages are most like the query.
+func (p past) alike(q *query) []float64 {
+	likeness := scaled(q.match(len(p.history), func(age int) bag { return p.history[age].get(textField) }).score(q))
 	points := make([]float64, len(p.files))
 	for age, files := range p.touched {
-		share := worth(age) / math.Sqrt(float64(len(files)))
+		// The cube keeps many faint likenesses from outweighing one close one.
+		share := math.Pow(likeness[age], 3) / math.Sqrt(float64(len(files)))
 		for _, i := range files {
 			points[i] += share
 		}
 	}
-	return points
-}
-
-// alike favours the files of the commits whose messages are most like the query.
-func (p past) alike(q *query) []float64 {
-	likeness := scaled(standard.score(q, len(p.history), func(age int) (bag, bag) { return p.history[age].get(textField), nil }))
-	points := p.spread(func(age int) float64 { return math.Pow(likeness[age], 3) })
-	for i := range points {
-		points[i] = math.Sqrt(points[i])
-	}
-	return points
-}
-
-// activity counts each file's commits, with one that is span commits old counting for half.
-func (p past) activity(span float64) []float64 {
-	points := p.spread(func(age int) float64 { return math.Exp2(-float64(age) / span) })
 	for i := range points {
 		points[i] = math.Sqrt(points[i])
 	}

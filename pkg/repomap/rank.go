@@ -3,7 +3,6 @@ package repomap
 import (
 	"cmp"
 	"math"
-	"path"
 	"slices"
 	"strings"
 
@@ -20,7 +19,6 @@ const (
 	Symbol   Signal = "symbol"   // it declares what the text speaks of
 	Path     Signal = "path"     // its name or folder has the text's words
 	History  Signal = "history"  // commits with a like message changed it
-	Activity Signal = "activity" // it changed often of late
 	Pair     Signal = "pair"     // it tests, or is tested by, a leading file
 	Import   Signal = "import"   // a leading file imports it
 	CoChange Signal = "cochange" // it changes together with a leading file
@@ -45,55 +43,60 @@ type Ranking struct {
 	order []int
 }
 
+// The most points that each signal gives. They were fitted to real commits and rounded, but for the first and the last two.
+const (
+	namedPoints        = 4
+	textPoints         = 3.3
+	titleTextPoints    = 1.7
+	symbolPoints       = 1
+	namePoints         = 1.6
+	folderPoints       = 1.7
+	historyPoints      = 1.3
+	titleHistoryPoints = 0.8
+	importPoints       = 0.7
+	coChangePoints     = 1.2
+	pairPoints         = 0.5
+	sourcePoints       = 2
+)
+
 // Rank orders the files by their bearing on a text. Its first line counts for more, as a title does.
 func (m *Map) Rank(text string) *Ranking {
 	r := &Ranking{Map: m, query: richQuery(text), scores: make([]float64, len(m.files))}
 	heading, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
-	title := richQuery(heading)
-	words := func(f *file) (bag, bag) { return f.record.get(textField), nil }
-	symbols := func(f *file) (bag, bag) { return f.record.get(nameField), nil }
-	name := func(f *file) (bag, bag) { return f.name, nil }
-	folder := func(f *file) (bag, bag) { return f.folder, nil }
-	r.add(Named, W[0], m.named(text))
-	r.add(Text, W[1], scaled(m.match(P[0], r.query, words)))
-	r.add(Text, W[2], scaled(m.match(P[0], title, words)))
-	r.add(Symbol, W[3], scaled(m.match(P[1], r.query, symbols)))
-	r.add(Symbol, W[4], scaled(m.match(P[1], title, symbols)))
-	r.add(Path, W[5], scaled(m.match(P[2], r.query, name)))
-	r.add(Path, W[6], scaled(m.match(P[2], title, name)))
-	r.add(Path, W[7], scaled(m.match(P[2], title, folder)))
-	past := m.past()
-	r.add(History, W[8], scaled(past.alike(r.query)))
-	r.add(History, W[9], scaled(past.alike(title)))
-	linked := slices.Clone(r.scores)
-	r.add(Activity, W[10], scaled(past.activity(10)))
-	r.add(Activity, W[11], scaled(past.activity(300)))
-	r.sort(linked)
+	title, past := richQuery(heading), m.past()
+	words := m.match(r.query, func(f *file) bag { return f.record.get(textField) })
+	r.add(Named, namedPoints, m.named(text))
+	r.add(Text, textPoints, scaled(words.score(r.query)))
+	r.add(Text, titleTextPoints, scaled(words.score(title)))
+	r.add(Symbol, symbolPoints, scaled(m.match(r.query, func(f *file) bag { return f.record.get(nameField) }).score(r.query)))
+	r.add(Path, namePoints, scaled(m.match(r.query, func(f *file) bag { return f.name }).score(r.query)))
+	r.add(Path, folderPoints, scaled(m.match(title, func(f *file) bag { return f.folder }).score(title)))
+	r.add(History, historyPoints, scaled(past.alike(r.query)))
+	r.add(History, titleHistoryPoints, scaled(past.alike(title)))
+	r.sort()
 	leaders := r.leaders()
-	for _, c := range []column{r.paired(leaders), r.imported(leaders), past.together(leaders)} {
-		for i := range c.from {
-			linked[i]++
-		}
-		r.addColumn(c, W[len(r.columns)])
-	}
-	r.add(Kind, W[15], m.kinds())
-	r.sort(linked)
+	r.addColumn(m.paired(leaders), pairPoints)
+	r.addColumn(m.imported(leaders), importPoints)
+	r.addColumn(past.together(leaders), coChangePoints)
+	r.add(Kind, sourcePoints, r.sources())
+	r.sort()
 	return r
 }
-
-var W = []float64{4, 3, 2, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 0.5, 0.5, 2}
-var P = []bm25{standard, standard, standard}
 
 // Baseline orders the same files by plain BM25 over their paths and contents, with the same splitting of words.
 func (m *Map) Baseline(text string) *Ranking {
 	r := &Ranking{Map: m, query: plainQuery(text), scores: make([]float64, len(m.files))}
-	r.add(Text, 1, m.match(standard, r.query, func(f *file) (bag, bag) { return f.record.get(textField), slices.Concat(f.folder, f.name) }))
-	r.sort(r.scores)
+	var whole bag
+	r.add(Text, 1, m.match(r.query, func(f *file) bag {
+		whole = append(append(append(whole[:0], f.record.get(textField)...), f.folder...), f.name...)
+		return whole
+	}).score(r.query))
+	r.sort()
 	return r
 }
 
-func (m *Map) match(formula bm25, q *query, document func(*file) (bag, bag)) []float64 {
-	return formula.score(q, len(m.files), func(i int) (bag, bag) { return document(m.files[i]) })
+func (m *Map) match(q *query, document func(*file) bag) *matches {
+	return q.match(len(m.files), func(i int) bag { return document(m.files[i]) })
 }
 
 func (r *Ranking) add(signal Signal, weight float64, points []float64) {
@@ -108,10 +111,10 @@ func (r *Ranking) addColumn(c column, weight float64) {
 	r.columns = append(r.columns, c)
 }
 
-func (r *Ranking) sort(linked []float64) {
+func (r *Ranking) sort() {
 	r.order = r.order[:0]
-	for i, evidence := range linked {
-		if evidence > 0 {
+	for i, score := range r.scores {
+		if score > 0 {
 			r.order = append(r.order, i)
 		}
 	}
@@ -130,45 +133,11 @@ func scaled(values []float64) []float64 {
 	return values
 }
 
-// named finds the files that a text gives by path or file name. Files that share the name share the point.
-func (m *Map) named(text string) []float64 {
-	mentions := map[string][]string{}
-	text = strings.ReplaceAll(text[:min(len(text), queryBytes)], `\`, "/")
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r <= ' ' || strings.ContainsRune("\"'`()[]<>,;:#*?!", r) }) {
-		word = strings.TrimPrefix(strings.TrimRight(word, "."), "./")
-		if base := path.Base(word); strings.ContainsAny(word, "./") && !slices.Contains(mentions[base], word) {
-			mentions[base] = append(mentions[base], word)
-		}
-	}
-	meant := map[string][]int{}
-	for i, f := range m.files {
-		for _, word := range mentions[f.path[strings.LastIndexByte(f.path, '/')+1:]] {
-			// A stack trace gives more of a path than the repo has, and a person less.
-			if strings.HasSuffix("/"+f.path, "/"+word) || strings.HasSuffix(word, "/"+f.path) {
-				meant[word] = append(meant[word], i)
-			}
-		}
-	}
-	points := make([]float64, len(m.files))
-	for word, files := range meant {
-		if exact, found := m.find(word); found {
-			files = []int{exact}
-		}
-		for _, i := range files {
-			points[i] = max(points[i], 1/float64(len(files)))
-		}
-	}
-	return points
-}
-
-func (m *Map) find(path string) (int, bool) {
-	return slices.BinarySearchFunc(m.files, path, func(f *file, path string) int { return strings.Compare(f.path, path) })
-}
-
-func (m *Map) kinds() []float64 {
-	points := make([]float64, len(m.files))
-	for i, f := range m.files {
-		if f.class == lang.Source {
+// sources favours source among the files that already have points.
+func (r *Ranking) sources() []float64 {
+	points := make([]float64, len(r.files))
+	for i, f := range r.files {
+		if f.class == lang.Source && r.scores[i] > 0 {
 			points[i] = 1
 		}
 	}

@@ -93,7 +93,7 @@ func (s *splitter) split(name []byte) []term {
 			flush()
 			continue
 		case isUpper(c):
-			if i > 0 && (!isUpper(name[i-1]) || i+2 < len(name) && isLower(name[i+1]) && isLower(name[i+2])) {
+			if i > 0 && (isLower(name[i-1]) || isDigit(name[i-1]) || i+2 < len(name) && isLower(name[i+1]) && isLower(name[i+2])) {
 				flush()
 			}
 			c |= 0x20
