@@ -6,7 +6,7 @@ import (
 )
 
 var live = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(?:^|[^a-z0-9])@+\b|&#\b|&commat|(?:#|\bgh-|/issues/|/pull/)[0-9]`)
+	return regexp.MustCompile(`(?i)(?:^|[^a-z0-9])@+\b|(?:#|\bgh-|/issues/|/pull/)[0-9]`)
 })
 
 // Inert puts a zero-width space into each mention and each reference to an issue, so that

@@ -111,7 +111,7 @@ func (r *Repository) explain(err error, permission string) error {
 	if _, limited := errors.AsType[*LimitError](err); limited {
 		return err
 	}
-	if refusal, ok := errors.AsType[*github.ErrorResponse](err); ok && refusal.Response != nil && refusal.Response.StatusCode/100 == 3 {
+	if _, moved := errors.AsType[*github.RedirectionError](err); moved {
 		return fmt.Errorf("GitHub says that %s has moved; put its new name in the checkout's remote, or in `github` in repos.yaml", r.Slug)
 	}
 	switch {

@@ -86,7 +86,7 @@ func (d description) section(t task.Task, limit int) string {
 			text += approval(c.Decision.Seen) + "\n"
 		}
 	}
-	text = forge.Inert(d.Redact(plain.Text(text)))
+	text = forge.Inert(plain.Clip(d.Redact(plain.Text(text)), limit))
 	for most := limit; ; most = most * 3 / 4 {
 		if section := "### " + t.ID.String() + "\n\n" + plain.Fence(plain.Clip(text, most)) + "\n\n"; len(section) <= limit || most == 0 {
 			return section

@@ -112,7 +112,7 @@ func (p *Proposer) Stack(ctx context.Context, t task.Task) (*Stack, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Stack{Proposer: p, name: t.ID.String(), title: t.Title}
+	s := &Stack{Proposer: p, name: t.ID.String()}
 	if t.Milestone != 0 {
 		if err := s.takeMilestone(ctx, t.Milestone); err != nil {
 			return nil, err
@@ -154,7 +154,7 @@ func (s *Stack) takeMilestone(ctx context.Context, id task.MilestoneID) error {
 		return err
 	}
 	epic, err := s.Ledger.Epic(ctx, own.Epic)
-	s.name, s.title = id.String(), own.Title
+	s.name, s.milestone = id.String(), own.Title
 	for _, other := range slices.Backward(epic) {
 		if other.ID < id {
 			s.earlier = append(s.earlier, other.ID.String())

@@ -35,7 +35,7 @@ func (s *Stack) Landed(ctx context.Context, t task.Task) (git.Hash, error) {
 		return "", err
 	}
 	if receipt.State == ledger.PullIntended {
-		seen, err = s.create(ctx, &receipt.Pull, commit)
+		seen, err = s.create(ctx, &receipt.Pull, s.title(t), commit)
 	}
 	if s.pull.ID == receipt.ID {
 		s.pull = receipt.Pull
@@ -76,8 +76,8 @@ func (s *Stack) locate(ctx context.Context, id task.ID, receipt ledger.Receipt, 
 }
 
 // create opens the pull request. The caller has just seen that there is none.
-func (s *Stack) create(ctx context.Context, pull *ledger.Pull, commit git.Hash) (forge.Pull, error) {
-	draft := forge.Draft{Branch: pull.Branch, Base: pull.Base, Title: pullTitle(s.Redact(s.title))}
+func (s *Stack) create(ctx context.Context, pull *ledger.Pull, title string, commit git.Hash) (forge.Pull, error) {
+	draft := forge.Draft{Branch: pull.Branch, Base: pull.Base, Title: pullTitle(title)}
 	err := s.fitted(ctx, *pull, "", func(body string) error {
 		draft.Body = body
 		created, err := s.github.OpenDraft(ctx, draft)

@@ -23,7 +23,9 @@ import (
 // commits can travel with it. It is safe for concurrent use.
 type Stack struct {
 	*Proposer
-	name, title string
+	name string
+	// milestone is the title of the milestone, if it is one.
+	milestone string
 	// earlier names the stacks of the epic's earlier milestones, the nearest first.
 	earlier []string
 	queue   Queue
@@ -165,7 +167,7 @@ func (s *Stack) Land(ctx context.Context, t task.Task, change Change) (git.Hash,
 		if err := intend(commit); err != nil {
 			return err
 		}
-		return s.intend(ctx, t.ID, commit)
+		return s.intend(ctx, t, commit)
 	}
 	// A pull request that is merged in the instant before the push goes without the commit.
 	for range 2 {
@@ -190,11 +192,11 @@ type UnpublishedError struct{ Cause error }
 func (e *UnpublishedError) Error() string { return e.Cause.Error() }
 
 // intend records the pull request and the commit before anything is pushed.
-func (s *Stack) intend(ctx context.Context, id task.ID, commit git.Hash) (err error) {
+func (s *Stack) intend(ctx context.Context, t task.Task, commit git.Hash) (err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.pull.ID == 0 {
-		pull := ledger.Pull{Stack: s.name, GitHub: s.github.Slug.String(), Branch: branchName(s.name, s.title), Base: s.base.Branch, BuildsOn: s.pull.BuildsOn}
+		pull := ledger.Pull{Stack: s.name, GitHub: s.github.Slug.String(), Branch: branchName(s.name, s.title(t)), Base: s.base.Branch, BuildsOn: s.pull.BuildsOn}
 		if pull, err = s.Ledger.AddPull(ctx, pull); err != nil {
 			return err
 		}
@@ -202,7 +204,15 @@ func (s *Stack) intend(ctx context.Context, id task.ID, commit git.Hash) (err er
 	} else if s.pull.State == ledger.PullIntended {
 		err = s.Ledger.SetPull(ctx, s.pull)
 	}
-	return errors.Join(err, s.Ledger.SetReceipt(ctx, id, ledger.Receipt{Pull: s.pull, Commit: string(commit)}))
+	return errors.Join(err, s.Ledger.SetReceipt(ctx, t.ID, ledger.Receipt{Pull: s.pull, Commit: string(commit)}))
+}
+
+// title is what a pull request is called when this task is its first.
+func (s *Stack) title(t task.Task) string {
+	if t.Direct {
+		return s.Redact(t.Title)
+	}
+	return s.Redact(s.milestone)
 }
 
 // branchName ends in random letters, since other homes number their tasks alike.
