@@ -17,7 +17,7 @@ archives:
     format_overrides:
       - goos: windows
         formats: [zip]
-    files: [README.md, LICENSE, docs, scripts]
+    files: [README.md, CHANGELOG.md, DECISIONS.md, LICENSE, docs, scripts]
 
 checksum:
   name_template: checksums.txt

@@ -103,7 +103,7 @@ func (r *run) upcoming(ctx context.Context, v view, n int) ([]task.Task, error) 
 	queues := map[*repo][]task.Task{}
 	for _, p := range r.repos {
 		var err error
-		if queues[p], err = r.eligible(ctx, p, n); err != nil {
+		if queues[p], err = r.eligible(ctx, v, p, n); err != nil {
 			return nil, err
 		}
 	}
@@ -120,23 +120,28 @@ func (r *run) upcoming(ctx context.Context, v view, n int) ([]task.Task, error) 
 		}
 		t := queues[next][0]
 		queues[next] = queues[next][1:]
-		isNew := !t.Direct && !r.admitted[t.ID]
-		switch {
-		case t.Direct && makesCommit(t) && v.commits >= r.Config.System.MaxDailyCommits:
+		if t.Direct && makesCommit(t) && v.commits >= r.Config.System.MaxDailyCommits {
 			r.obstruct(ctx, t, task.Budget, ceilingError(r.Config.System.MaxDailyCommits).Error())
 			continue
-		case !t.Direct && r.limited(v) != "":
+		} else if !r.allowed(v, t, admitted) {
 			continue
-		case isNew && r.options.Limit > 0 && admitted >= r.options.Limit:
-			r.obstacle = fmt.Sprintf("the limit of %d is reached", r.options.Limit)
-			continue
-		case isNew:
+		}
+		if !t.Direct && !r.admitted[t.ID] {
 			admitted++
 		}
 		v.count(next, t)
 		list = append(list, t)
 	}
 	return list, nil
+}
+
+// allowed reports whether the day's target and the run's limit leave room for a task, with so many admitted before it.
+func (r *run) allowed(v view, t task.Task, admitted int) bool {
+	if !t.Direct && !r.admitted[t.ID] && r.options.Limit > 0 && admitted >= r.options.Limit {
+		r.obstacle = fmt.Sprintf("the limit of %d is reached", r.options.Limit)
+		return false
+	}
+	return t.Direct || r.limited(v) == ""
 }
 
 // before reports whether repo a's next task goes ahead of repo b's.
@@ -149,7 +154,7 @@ func (v view) before(a *repo, aNext task.Task, b *repo, bNext task.Task) bool {
 }
 
 // eligible lists a repo's first n ready tasks that nothing holds back.
-func (r *run) eligible(ctx context.Context, p *repo, n int) ([]task.Task, error) {
+func (r *run) eligible(ctx context.Context, v view, p *repo, n int) ([]task.Task, error) {
 	var list []task.Task
 	// Past this many obstructed tasks, the rest are taken to be obstructed too.
 	most := 4*n + len(r.resting)
@@ -159,7 +164,7 @@ func (r *run) eligible(ctx context.Context, p *repo, n int) ([]task.Task, error)
 			return nil, err
 		}
 		for _, t := range page {
-			if r.flights[t.ID] == nil && r.inScope(t) && !r.isResting(t) && p.admits(t) && r.staffed(ctx, t) {
+			if r.flights[t.ID] == nil && r.inScope(t) && !r.isResting(t) && p.admits(t) && r.allowed(v, t, len(r.admitted)) && r.staffed(ctx, t) {
 				list = append(list, t)
 			}
 		}
