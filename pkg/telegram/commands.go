@@ -132,7 +132,9 @@ func (r request) retry() error {
 	if err != nil || rest != "" {
 		return r.misused()
 	}
-	return r.started(r.app.Retry(r.ctx, id))
+	// It may still have a progress message, far up the chat, so this is answered too.
+	t, err := r.app.Retry(r.ctx, id)
+	return r.started(t, r.reply(t.Headline(), err))
 }
 
 func (r request) cancel() error {

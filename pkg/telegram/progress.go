@@ -37,16 +37,26 @@ func (c *chat) nextProgress(ctx context.Context, a *app.App, posts []ledger.Post
 			return func(ctx context.Context) error { return c.showProgress(ctx, a, post, text) }, nil
 		}
 		if ended {
-			// A new message, since an edit does not make the phone ring.
-			return func(ctx context.Context) error {
-				if _, err := c.send(ctx, note{text: summary(ctx, a, d)}); err != nil {
-					return err
-				}
-				return a.Ledger.DropPost(ctx, post)
-			}, nil
+			return func(ctx context.Context) error { return c.conclude(ctx, a, post, d) }, nil
 		}
 	}
 	return nil, nil
+}
+
+// conclude sends a new message, since an edit does not make the phone ring.
+func (c *chat) conclude(ctx context.Context, a *app.App, post ledger.Post, d app.Detail) error {
+	if _, err := c.send(ctx, note{text: summary(ctx, a, d)}); err != nil {
+		return err
+	}
+	if err := a.Ledger.DropPost(ctx, post); err != nil {
+		return err
+	}
+	// A retry that came meanwhile found the post still there, and so added none.
+	now, err := a.Ledger.Task(ctx, d.ID)
+	if err != nil || now.State == d.State {
+		return err
+	}
+	return a.Ledger.WantPost(ctx, post)
 }
 
 func (c *chat) showProgress(ctx context.Context, a *app.App, post ledger.Post, text string) error {

@@ -16,6 +16,7 @@ import (
 	"pawl/pkg/engine"
 	"pawl/pkg/internal/testenv"
 	"pawl/pkg/ledger"
+	"pawl/pkg/report"
 	"pawl/pkg/task"
 )
 
@@ -247,6 +248,17 @@ func (d *desk) fill(epics int, title string) {
 	}
 	d.check(d.other.Ledger.SavePlan(d.Context(), plan))
 	d.refresh()
+}
+
+func TestANeedOfTheHomeIsCountedAndNamesItsCommand(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	d.refresh()
+	board := d.model.lists.board
+	board.Stuck, board.Needs = 1, []report.Need{{Title: "The scheduled run failed", Next: "pawl doctor"}}
+	d.model.lists.show(board)
+	d.press("a r c enter")
+	d.sees("stopped 1", "> ! The scheduled run failed", "Next: pawl doctor")
 }
 
 func TestFolds(t *testing.T) {
