@@ -68,18 +68,17 @@ func (d *Dialogue) Rule(ctx context.Context, call task.ToolCall, paths ...string
 	if harmless && len(paths) > 0 && !slices.ContainsFunc(paths, func(path string) bool { return !inWorkspace(d.Dir, path) }) {
 		return task.Ruling{Allowed: true}
 	}
-	ruling := task.Ruling{Reply: "It is too long for a person to read. Do it in smaller steps."}
-	if len(call.Text) <= maxShown {
-		d.asking.Lock()
-		d.clock.paused.Store(true)
-		ruling = d.Supervisor.Ask(ctx, call)
-		d.clock.paused.Store(false)
-		d.asking.Unlock()
+	if len(call.Text) > maxShown {
+		return task.Ruling{Reply: "It is too long for a person to read. Do it in smaller steps."}
 	}
-	if !ruling.Allowed && call.Kind != task.ToolQuestion {
-		d.Locked(func() { d.session.Deny(string(call.Kind), call.Subject) })
+	if len(paths) > 0 && (call.Kind == task.ToolRead || call.Kind == task.ToolEdit) {
+		call.Subject = shortPaths(d.Dir, paths)
 	}
-	return ruling
+	d.asking.Lock()
+	defer d.asking.Unlock()
+	d.clock.paused.Store(true)
+	defer d.clock.paused.Store(false)
+	return d.Supervisor.Ask(ctx, call)
 }
 
 // Denial words a denial for the model.

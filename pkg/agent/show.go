@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -32,6 +33,16 @@ func ShowInput(input json.RawMessage, except ...string) string {
 		text.WriteString(name + ": " + value + "\n")
 	}
 	return text.String()
+}
+
+// shortPaths lists paths without the workspace's own, which means nothing to a person.
+func shortPaths(dir string, paths []string) string {
+	var short []string
+	for _, path := range paths {
+		short = append(short, strings.TrimPrefix(path, dir+string(filepath.Separator)))
+	}
+	slices.Sort(short)
+	return strings.Join(slices.Compact(short), ", ")
 }
 
 // Paragraphs joins the texts that are not blank.

@@ -52,10 +52,18 @@ func (s *Session) Said(text string) {
 	if text = strings.TrimSpace(text); s.words == nil || text == "" {
 		return
 	}
+	s.EndLine()
+	s.words.WriteString(text + "\n")
+}
+
+// EndLine ends any line that Saying may have left open.
+func (s *Session) EndLine() {
+	if s.words == nil {
+		return
+	}
 	if before := s.words.String(); before == "" && s.words.streamed || before != "" && !strings.HasSuffix(before, "\n") {
 		s.words.WriteByte('\n')
 	}
-	s.words.WriteString(text + "\n")
 }
 
 // Used records a tool call, with its command or path if known.

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"pawl/pkg/app"
 	model "pawl/pkg/internal/modelserver"
 	"pawl/pkg/internal/realcli"
 	"pawl/pkg/internal/testenv"
@@ -114,6 +115,7 @@ func TestRealCLIs(t *testing.T) {
 			t.Run("idea", func(t *testing.T) { testIdeaBecomesACommit(t, driver) })
 			if driver == "opencode" || driver == "claude" {
 				t.Run("followup", func(t *testing.T) { testFollowupRemembers(t, driver) })
+				t.Run("supervised", func(t *testing.T) { testAllowOneDenyAnother(t, driver) })
 			}
 			if driver == "opencode" {
 				t.Run("quota", testQuotaEndsTheRun)
@@ -159,6 +161,35 @@ func testFollowupRemembers(t *testing.T, driver string) {
 	// Only the earlier conversation holds the result of the read.
 	if requests := w.senior.Requests(); len(requests) != 3 || len(requests[2].Results) != 1 || !strings.Contains(requests[2].Prompt, "And why?") {
 		t.Errorf("got %+v", requests)
+	}
+}
+
+func testAllowOneDenyAnother(t *testing.T, driver string) {
+	w := newRealWorld(t, driver, model.Steps(slices.Concat([]model.Step{model.Shell("touch src/unwanted.sh"), model.Shell("cp README.md NOTES.md")},
+		writeTriple, []model.Step{model.Say("Added triple.")})...))
+	do := w.command("do", "--supervise-commands", "Add triple")
+	if err := do.Start(); err != nil {
+		t.Fatal(err)
+	}
+	for _, step := range []struct{ answer, command string }{{"reject", "touch src/unwanted.sh"}, {"approve", "cp README.md NOTES.md"}} {
+		for deadline := time.Now().Add(3 * time.Minute); ; time.Sleep(500 * time.Millisecond) {
+			var status app.Status
+			if json.Unmarshal(w.pawl("status", "--json"), &status) == nil && len(status.Needs) > 0 || time.Now().After(deadline) {
+				break
+			}
+		}
+		shown := w.expect("t1", task.Running, task.Approval, 0)
+		if shown.Work.Pending.Text != step.command {
+			t.Fatalf("it asks about %+v", shown.Work.Pending)
+		}
+		w.pawl(step.answer, "t1", "--offer", shown.Offer)
+	}
+	if err := do.Wait(); err != nil {
+		t.Fatal(err)
+	}
+	w.expect("t1", task.Committed, "", 1)
+	if files := w.Git("diff", "--name-only", "main^", "main"); files != "NOTES.md\nsrc/triple.sh\ntests/triple.test.sh" {
+		t.Errorf("the commit has %q", files)
 	}
 }
 

@@ -103,6 +103,7 @@ func (t *talker) handle(ctx context.Context, method string, params json.RawMessa
 	call, paths := request.ToolCall.describe()
 	wanted := sdk.PermissionOptionKindAllowOnce // never "always", which would free calls that nobody has seen
 	if ruling := t.dialogue.Rule(ctx, call, paths...); !ruling.Allowed {
+		t.dialogue.Locked(func() { t.session.Deny(string(call.Kind), call.Subject) })
 		// The protocol has no room for a reason.
 		if wanted = sdk.PermissionOptionKindRejectOnce; !t.GoesOn || ruling.Reply != "" {
 			t.dialogue.TellLater(agent.Denial(call, ruling))

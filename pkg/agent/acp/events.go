@@ -48,6 +48,8 @@ func (t *talker) Stdout(line []byte) {
 	case m.ID != nil:
 		if m.Method == "" {
 			t.response(m)
+		} else if t.dialogue == nil {
+			t.requested(line)
 		}
 		if t.incoming != nil {
 			_, _ = t.incoming.Write(append(slices.Clip(line), '\n'))
@@ -57,7 +59,18 @@ func (t *talker) Stdout(line []byte) {
 	}
 }
 
+// requested learns of a call from a transcript's request for it.
+func (t *talker) requested(line []byte) {
+	var request struct{ Params struct{ ToolCall toolCall } }
+	agent.Decode(line, &request)
+	t.track(request.Params.ToolCall)
+}
+
 func (t *talker) response(m message) {
+	if m.Result.StopReason != "" {
+		t.session.Streams()
+		t.session.EndLine()
+	}
 	if e := m.Error; e != nil {
 		status := 0
 		if e.Code >= 400 && e.Code < 600 { // Gemini CLI passes on the provider's

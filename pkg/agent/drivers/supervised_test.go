@@ -2,13 +2,19 @@ package drivers_test
 
 import (
 	"context"
+	"errors"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"pawl/pkg/agent"
+	"pawl/pkg/agent/drivers"
+	"pawl/pkg/internal/acpagent"
 	model "pawl/pkg/internal/modelserver"
+	"pawl/pkg/internal/testenv"
 	"pawl/pkg/task"
 )
 
@@ -73,6 +79,96 @@ func testSupervisedFailure(want agent.Failure) func(*testing.T, *rig) {
 		result, _ := r.run(t)
 		if took := time.Since(r.server.Requests()[0].At); result.Failure != want || took > 15*time.Second {
 			t.Errorf("it ended after %v", took)
+		}
+	}
+}
+
+// scripted is a call to the scripted ACP agent.
+func scripted(t *testing.T, steps ...string) *rig {
+	testenv.Need(t, "sh")
+	return &rig{entry: acpagent.Entry(t, t.TempDir(), steps...), call: newCall(t, task.RoleImplement)}
+}
+
+func TestWhatWaitsForAPerson(t *testing.T) {
+	outside := filepath.Join(t.TempDir(), "x")
+	for mode, free := range map[task.Supervision][]string{
+		task.SuperviseAll:      {"read a.txt"},
+		task.SuperviseCommands: {"read a.txt", "edit a.txt text", "edit new/b.txt text"},
+	} {
+		steps := []string{
+			"read a.txt", "read " + outside, "read ../x", "read ~/x", "read out/x", "edit a.txt text", "edit new/b.txt text", "edit .git/config text",
+			"edit out/x text", "edit dangling text", "edit " + outside + " text", "run true", "use weather", "ask Which?",
+		}
+		r := scripted(t, steps...)
+		if errors.Join(os.Symlink(filepath.Dir(outside), filepath.Join(r.call.Dir, "out")), os.Symlink(outside+"y", filepath.Join(r.call.Dir, "dangling"))) != nil {
+			t.Skip("needs symbolic links")
+		}
+		asked := r.supervise(mode)
+		r.run(t)
+		waiting := slices.DeleteFunc(steps, func(step string) bool { return slices.Contains(free, step) })
+		if !slices.EqualFunc(*asked, waiting, func(call task.ToolCall, step string) bool { return call.Subject == strings.Fields(step)[1] }) {
+			t.Errorf("%s: asked about %q", mode, *asked)
+		}
+	}
+}
+
+func TestCallTooLongToReadIsDenied(t *testing.T) {
+	r := scripted(t, "edit a.txt "+strings.Repeat("x", 300<<10))
+	asked := r.supervise(task.SuperviseAll)
+	if result, _ := r.run(t); len(*asked) > 0 || len(result.Denied) != 1 || !strings.Contains(result.Answer, "smaller steps") {
+		t.Errorf("asked %d times", len(*asked))
+	}
+}
+
+func TestSupervisedCallIsBounded(t *testing.T) {
+	for want, bound := range map[agent.Failure]func(*agent.Call){
+		agent.Timeout: func(c *agent.Call) { c.Timeout = time.Second },
+		agent.Silent:  func(c *agent.Call) { c.Silence = time.Second },
+	} {
+		r := scripted(t, "run true", "hang")
+		bound(&r.call)
+		r.supervise(task.SuperviseAll)
+		if result, _ := r.run(t); result.Failure != want {
+			t.Errorf("want %s", want)
+		}
+	}
+	r := scripted(t, slices.Repeat([]string{"run touch denied.txt"}, 150)...)
+	asked := r.supervise(task.SuperviseAll)
+	if result, _ := r.run(t); result.Failure != agent.Crashed || len(*asked) != 100 {
+		t.Errorf("asked %d times", len(*asked))
+	}
+}
+
+func TestAgentThatDiesTakesItsQuestionAlong(t *testing.T) {
+	r := scripted(t, "run (sleep 0.3; kill -9 $PPID) >/dev/null 2>&1 &", "run second")
+	r.call.Supervisor = &agent.Supervisor{Ask: func(ctx context.Context, call task.ToolCall) task.Ruling {
+		if call.Text == "second" {
+			<-ctx.Done()
+		}
+		return task.Ruling{Allowed: ctx.Err() == nil}
+	}}
+	if result, _ := r.run(t); result.Failure != agent.Crashed {
+		t.Error("it did not crash")
+	}
+}
+
+func TestSupervisedWordsAndUsage(t *testing.T) {
+	r := scripted(t, "run touch allowed.txt", "ask Which?")
+	r.supervise(task.SuperviseAll)
+	result, transcript := r.run(t)
+	if words := drivers.Words("opencode", []byte(transcript)); !strings.HasPrefix(words, "\n> command touch allowed.txt\nQUESTION: Which?\nDone.") {
+		t.Errorf("got %q", words)
+	}
+	checkUsage(t, agent.Capabilities{}, result.Usage, 2)
+}
+
+func TestDriverThatCannotBeSupervisedRefuses(t *testing.T) {
+	for _, driver := range []string{"codex", "command"} {
+		r := &rig{entry: standIn{Write: true}.entry(t, driver), call: newCall(t, task.RoleImplement)}
+		r.supervise(task.SuperviseAll)
+		result, _ := r.run(t)
+		if left, _ := os.ReadDir(r.call.Dir); result.Failure != agent.Missing || len(left) > 0 {
+			t.Errorf("%s ran", driver)
 		}
 	}
 }
