@@ -66,7 +66,7 @@ func tourApproval(s *site) {
 		Files []patch.File
 	}](s, "/tasks/t1/diff")
 	equal(s.t, "the diff", diff.Offer+diff.Files[0].Path, held.Offer+"src/alpha.sh")
-	contains(s.t, get[app.Words](s, fmt.Sprintf("/tasks/t1/calls/%d/words", held.Calls[0].ID)).Text, "Added alpha.")
+	contains(s.t, get[app.Words](s, wordsOf(held)).Text, "Added alpha.")
 
 	s.refused(http.StatusBadRequest, "POST /tasks/t1/approve", `{}`)
 	s.refused(http.StatusConflict, "POST /tasks/t1/approve", `{"offer": "0123"}`)
@@ -76,6 +76,12 @@ func tourApproval(s *site) {
 	equal(s.t, "a step was timed", slices.ContainsFunc(landed.Timeline, func(e task.Event) bool { return e.Step == "implement" && e.Millis > 0 }), true)
 	second := post[app.Decided](s, "/tasks/t1/reject", offerOf(held))
 	equal(s.t, "the first answer stands", second.Repeat && second.Approved, true)
+}
+
+// wordsOf is the path of what the implementer said.
+func wordsOf(t shown) string {
+	i := slices.IndexFunc(t.Calls, func(c ledger.Call) bool { return c.Role == task.RoleImplement })
+	return fmt.Sprintf("/tasks/%s/calls/%d/words", t.ID, t.Calls[i].ID)
 }
 
 func tourSteering(s *site) {
@@ -198,7 +204,7 @@ func TestWordsComeInBoundedPiecesWithoutSecrets(t *testing.T) {
 	s.Write(testenv.Files{".env": "DB_PASSWORD=" + value + "\n"})
 	s.On("implement", `echo `+value+`; awk 'BEGIN { for (i = 1; i <= 60000; i++) print "línea", i }'; honest`)
 	s.pawl("", "do", "Add alpha")
-	path := fmt.Sprintf("/tasks/t1/calls/%d/words", get[shown](s.start(), "/tasks/t1").Calls[0].ID)
+	path := wordsOf(get[shown](s.start(), "/tasks/t1"))
 	var whole string
 	for piece := (app.Words{Size: 1}); piece.Next < piece.Size; whole += piece.Text {
 		piece = get[app.Words](s, fmt.Sprint(path, "?offset=", piece.Next))

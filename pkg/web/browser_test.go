@@ -186,6 +186,7 @@ func TestBrowserOutlastsAKill(t *testing.T) {
 	b.signIn(s.start())
 	b.click("nav a", "New")
 	b.see("select:has(option[value=absent]:disabled)", "absent · unavailable")
+	b.click("nav a", "Today")
 	b.submit("Add alpha")
 	b.see(".words", "Thinking.")
 	evaluate[bool](b, "navigator.serviceWorker.ready.then(() => true)")
@@ -212,7 +213,7 @@ func TestBrowserOutlastsAKill(t *testing.T) {
 	b.keys("Support " + markup)
 	b.click(".segments label", "Idea")
 	b.click("button", "Add to the inbox")
-	b.see(".idea", "Support "+markup)
+	b.see(".entry", "Support "+markup)
 
 	s.Write(testenv.Files{"notes.txt": "mine\n"})
 	b.click("nav a", "Git")

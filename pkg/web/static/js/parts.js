@@ -5,7 +5,8 @@ import { since } from "./time.js";
 import { capital, dotted, reasonName } from "./words.js";
 
 /**
- * A page. Refresh is called at the start, after each event that concerns it, after each action, and now and then.
+ * A page. Refresh is called at the start, after each event and each action, and now and then.
+ * If task is set, only that task's events count.
  * @typedef {{title: string, node: Node, refresh: () => Promise<void>, task?: string}} View
  */
 /** @typedef {"good" | "wait" | "bad" | "busy" | "plain"} Tone */
@@ -84,7 +85,16 @@ export const pageHead = (title, line, ...controls) =>
 
 /** @param {Tone} tone @param {string} title @param {Child} text @param {...Child} controls */
 export const notice = (tone, title, text, ...controls) =>
-  h("div", `notice ${tone}`, icon(tone === "good" ? "check" : "alert"), h("div", "", h("strong", "", title), text && h("p", "", text)), controls.some(Boolean) && h("div", "controls", ...controls));
+  h("div", `notice ${tone}`, icon(tone === "good" ? "check" : "alert"), h("div", "", h("strong", "", coded(title)), text && h("p", "", typeof text === "string" ? coded(text) : text)), controls.some(Boolean) && h("div", "controls", ...controls));
+
+/** Sets what stands between backticks as code. @param {string} text */
+export const coded = (text) => h("span", "", text.split(/`([^`\n]+)`/).map((part, i) => (i % 2 ? h("code", "", part) : part)));
+
+/** A sentence, and below it the output that follows on further lines. @param {string} detail */
+export function explained(detail) {
+  const [sentence = "", ...output] = detail.trim().split("\n");
+  return h("span", "explained", coded(sentence), output.length > 0 && h("span", "output", output.join("\n")));
+}
 
 /** @param {...Child} text */
 export const empty = (...text) => h("p", "card empty", ...text);

@@ -24,8 +24,10 @@ export function cost({ calls, usd, unpriced_calls: unpriced }) {
   return dollars(usd) + (unpriced > 0 ? "+" : "");
 }
 
+const reasons = new Map([["VERIFY_FAIL", "Tests failed"], ["VERIFY_TAMPERED", "Test command changed"], ["BASE_RED", "Tests already failing"], ["USER_EDIT", "Your edit is in the way"]]);
+
 /** Turns a code such as TESTS_WEAKENED into "Tests weakened". @param {string} code */
-export const reasonName = (code) => capital(code.toLowerCase().replaceAll("_", " "));
+export const reasonName = (code) => reasons.get(code) ?? capital(code.toLowerCase().replaceAll("_", " "));
 
 /** Drops the code with which a detail often starts, since it is shown beside it. @param {string} detail @param {string} [code] */
 export const withoutCode = (detail, code) => (code && detail.startsWith(code) ? detail.slice(code.length).replace(/^[: ]+/, "") : detail);

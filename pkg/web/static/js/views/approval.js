@@ -2,7 +2,7 @@
 /** @import { TaskView } from "../../../api" */
 import { post } from "../api.js";
 import { h } from "../dom.js";
-import { button, lineCounts } from "../parts.js";
+import { button, coded, lineCounts } from "../parts.js";
 import { capital, count, firstLine, reasonName, short, withoutCode } from "../words.js";
 
 /** A question that only a person can answer. @param {string} question @param {Child} about @param {...Child} answers */
@@ -27,7 +27,7 @@ export function drawApproval(task) {
   const parked = task.state === "parked";
   return approvalCard(!candidate ? "Let this task start?" : parked ? "Land it anyway?" : "Land this change?",
     [
-      !parked && h("p", "", capital(firstLine(withoutCode(task.detail, task.reason))).replaceAll("`", "")),
+      !parked && h("p", "", coded(capital(firstLine(withoutCode(task.detail, task.reason))))),
       findings.length > 0 && h("p", "", h("strong", "", "You would be letting through: "), findings.join(", ")),
       candidate && evidence && h("p", "muted small", `${count(evidence.files, "file")} `, lineCounts(evidence.insertions, evidence.deletions), " · candidate ", h("code", "", short(candidate.commit))),
     ],

@@ -42,7 +42,7 @@ function taskList(filter, look) {
       tasks.push(...(page.tasks ?? []));
       before = page.next;
     }
-    shown.show({ tasks, more: Boolean(before) });
+    shown.show({ tasks: filter.milestone ? tasks.reverse() : tasks, more: Boolean(before) });
   }
   return { node: shown.node, refresh };
 }
@@ -51,7 +51,7 @@ function inbox() {
   const shown = region((/** @type {Idea[]} */ ideas) => ideas.length === 0
     ? empty("The inbox is empty. ", h("a", { href: "#/new/idea" }, "Add an idea"))
     : section(count(ideas.length, "idea"), "The next plan turns them into tasks",
-      list(ideas.map((idea) => h("li", "idea", h("p", "prose", idea.text), h("span", "row-below", dotted(idea.repo, `line ${idea.line}`)))))));
+      list(ideas.map((idea) => h("li", "entry", h("p", "prose", idea.text), h("span", "row-below", dotted(idea.repo, `line ${idea.line}`)))))));
   return { node: shown.node, refresh: async () => shown.show((await get("/ideas")) ?? []) };
 }
 
@@ -81,7 +81,7 @@ function epics() {
 
 /** @param {string} id */
 function milestone(id) {
-  const tasks = taskList({ milestone: id }, "inset");
+  const tasks = taskList({ milestone: id, limit: 500 }, "inset");
   const head = region(drawProgress);
   const node = h("details", "milestone", h("summary", "row", head.node, icon("next")), tasks.node);
   const refresh = async () => void (node.open && node.isConnected && (await tasks.refresh()));

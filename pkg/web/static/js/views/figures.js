@@ -16,9 +16,9 @@ export function commitsChart(report) {
   const best = Math.max(1, ...days.map((day) => day.commits));
   // A target far above the best day would flatten every bar.
   const top = target <= 2 * best ? Math.max(best, target) : best;
-  return section("Commits", `${report.velocity.toFixed(1)} a day over 7 days`,
+  return section("Commits", `${report.velocity.toFixed(1)} a day lately · target ${target}`,
     h("div", "card chart",
-      target <= top && sized(h("span", "chart-target", `target ${target}`), target / top),
+      target <= top && sized(h("span", "chart-target"), target / top),
       days.map(({ day, commits }) => h("a", { href: `#/reports/${day}`, "aria-label": `${dayName(day)}: ${count(commits, "commit")}` },
         sized(h("span", "chart-bar", commits > 0 && h("span", "", String(commits))), commits / top),
         h("span", "chart-day", dayName(day, { weekday: "narrow" }))))));

@@ -17,7 +17,7 @@ export function gitPanel() {
     }
     for (const panel of panels) await panel.refresh();
   }
-  return { title: "Git", node, refresh };
+  return { title: "Git", node, refresh, task: "none" };
 }
 
 /** @param {string} repo */

@@ -1,8 +1,11 @@
 /** @import { Candidate, Event, Finding } from "../../../api" */
 import { h, icon, sized } from "../dom.js";
-import { badge, section, toneOf } from "../parts.js";
+import { badge, coded, explained, section, toneOf } from "../parts.js";
 import { clock, duration } from "../time.js";
 import { capital, count, firstLine, reasonName, withoutCode } from "../words.js";
+
+/** @type {Record<string, string>} */
+const verdicts = { approve: "Approved", revise: "Wants changes", reject: "Rejected" };
 
 /** What the gate and the reviewer found. @param {Candidate | null} candidate */
 export function drawEvidence(candidate) {
@@ -13,11 +16,11 @@ export function drawEvidence(candidate) {
     h("div", "card stack",
       h("ul", "evidence",
         findings.map((finding) => drawFinding(finding, review?.waived?.includes(finding.code) ? review.agent : "")),
-        (evidence.proof ?? []).map((text) => h("li", "good", icon("check"), h("p", "", capital(text)))),
-        (evidence.notes ?? []).map((text) => h("li", "plain", icon("alert"), h("p", "", capital(text))))),
+        (evidence.proof ?? []).map((text) => h("li", "good", icon("check"), h("p", "", coded(text)))),
+        (evidence.notes ?? []).map((text) => h("li", "plain", icon("alert"), h("p", "", coded(text))))),
       h("p", "muted small", h("code", "", evidence.command), ` · ${count(evidence.runs, "run")}`),
       review && h("figure", "voice review",
-        h("figcaption", "", h("span", "speaker", `Review by ${review.agent}`), badge(capital(review.verdict), review.verdict === "approve" ? "good" : "bad")),
+        h("figcaption", "", h("span", "speaker", `Review by ${review.agent}`), badge(verdicts[review.verdict] ?? review.verdict, review.verdict === "approve" ? "good" : "bad")),
         h("p", "", review.reason))));
 }
 
@@ -26,7 +29,7 @@ function drawFinding({ code, file, line, detail }, waivedBy) {
   return h("li", waivedBy ? "wait" : "bad", icon("alert"), h("div", "",
     h("strong", "", reasonName(code)), waivedBy && h("span", "muted", ` · waived by ${waivedBy}`),
     file && h("p", "", h("code", "", line ? `${file}:${line}` : file)),
-    h("p", detail.includes("\n") ? "output" : "", detail)));
+    explained(detail)));
 }
 
 /** Pawl's own account of a task, with each step's share of the time. @param {Event[]} events */
@@ -39,7 +42,7 @@ export function drawTimeline(events) {
     const tone = { step: "busy", state: toneOf(event.state), failed: "bad", note: "plain" }[event.kind];
     return h("li", tone,
       h("p", "event-head", h("strong", "", label), h("span", "muted small", event.ms ? duration(event.ms) : clock(event.at))),
-      text !== label && text !== "" && h("p", "muted small", text.replaceAll("`", "")),
+      text !== label && text !== "" && h("p", "muted small", coded(text)),
       event.kind === "step" && sized(h("span", "meter"), (event.ms ?? 0) / total));
   })));
 }

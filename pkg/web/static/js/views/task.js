@@ -2,8 +2,8 @@
 /** @import { View } from "../parts.js" */
 import { get, post } from "../api.js";
 import { h, region } from "../dom.js";
-import { badge, button, form, list, notice, section, stateBadge, stopwatch, taskHref, taskRow, toneOf, track } from "../parts.js";
-import { capital, dotted, firstLine, reasonName, short, withoutCode } from "../words.js";
+import { badge, button, explained, form, list, notice, section, stateBadge, stopwatch, taskHref, taskRow, toneOf, track } from "../parts.js";
+import { capital, dotted, reasonName, short, withoutCode } from "../words.js";
 import { drawApproval } from "./approval.js";
 import { modePicker } from "./compose.js";
 import { drawDiff } from "./diff.js";
@@ -67,13 +67,12 @@ function drawHead({ task, interrupted }) {
   const retry = () => post("/tasks/{id}/retry", { id }, {}).then(() => `${id} starts afresh.`);
   const retryable = ["parked", "dropped", "cancelled", "handoff", "blocked"].includes(state) || (state === "held" && task.reason !== "" && !task.approvable);
   return [
-    h("header", "page-head task-head",
-      h("div", "",
-        h("p", "task-facts", interrupted ? badge("Interrupted", "wait") : stateBadge(task),
-          h("span", "muted", dotted(id, task.repo, readOnly ? work.request?.mode : task.kind, task.milestone, task.attempts > 1 && `attempt ${task.attempts}`),
-            earlier && [" · after ", h("a", { href: taskHref(earlier) }, earlier)])),
-        h("h1", "", task.title)),
-      h("div", "controls", retryable && button("Retry", retry), !["committed", "answered", "dropped", "cancelled"].includes(state) && button("Cancel task", cancel))),
+    h("header", "task-head",
+      h("h1", "", task.title),
+      h("p", "task-facts", interrupted ? badge("Interrupted", "wait") : stateBadge(task),
+        h("span", "muted", dotted(id, task.repo, readOnly ? work.request?.mode : task.kind, task.milestone, task.attempts > 1 && `attempt ${task.attempts}`),
+          earlier && [" · after ", h("a", { href: taskHref(earlier) }, earlier)])),
+      h("div", "controls", retryable && button("Retry", retry), !["committed", "answered", "dropped", "cancelled"].includes(state) && button("Cancel", cancel))),
     state === "running" && !interrupted && h("div", "card progress", track(readOnly ? "answer" : work.step ?? "implement"), stopwatch(task.updated)),
   ];
 }
@@ -87,18 +86,14 @@ function drawStanding(task) {
   if (task.stalled && task.state === "running") return notice("wait", "The run that had this task was cut off", "What it had finished is kept.", continueButton());
   if (task.stalled) return notice("wait", "It is waiting for a run", detail, continueButton());
   if (task.state === "running" || task.state === "answered" || detail === "" || (task.approvable && task.state === "held")) return null;
-  const long = detail !== firstLine(detail);
-  return notice(toneOf(task.state), reasonName(task.reason || task.state), [
-    firstLine(detail),
-    long && h("span", "output", detail.slice(detail.indexOf("\n") + 1)),
-    task.state === "handoff" && h("code", "", task.next),
-  ]);
+  return notice(toneOf(task.state), reasonName(task.reason || task.state), [explained(detail), task.state === "handoff" && h("code", "", task.next)]);
 }
 
 /** @param {TaskView} task */
 function drawAsked({ instruction = "", title, state, work, needs }) {
+  const beyondTitle = (instruction.startsWith(`${title}\n`) || instruction === title ? instruction.slice(title.length) : instruction).trim();
   return [
-    instruction !== title && section("Asked", null, h("p", "card prose", instruction)),
+    beyondTitle && section("Asked", null, h("p", "card prose", beyondTitle)),
     state === "answered" && section("Answer", "The agent's words", h("p", "card prose voice", work.answer)),
     Boolean(needs?.length) && section("Waits for", null, list(needs?.map(taskRow))),
   ];

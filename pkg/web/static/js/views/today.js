@@ -2,7 +2,7 @@
 /** @import { View } from "../parts.js" */
 import { get, post } from "../api.js";
 import { h, region } from "../dom.js";
-import { badge, button, empty, list, notice, pageHead, row, section, stateBadge, stopwatch, taskHref, taskRow, track } from "../parts.js";
+import { badge, button, coded, empty, list, notice, pageHead, row, section, stateBadge, stopwatch, taskHref, taskRow, track } from "../parts.js";
 import { clock, dayName } from "../time.js";
 import { capital, cost, count, dotted, firstLine, reasonName, withoutCode } from "../words.js";
 import { commitRow, commitsChart, figure, landed } from "./figures.js";
@@ -25,15 +25,17 @@ export function today() {
   const needs = region(drawNeeds);
   const lanes = region(drawLanes);
   const history = region(drawHistory);
+  const sandbox = h("p", "muted small");
   async function refresh() {
     const [status, report] = await Promise.all([get("/status"), get("/reports/{day}", { day: "today" })]);
     head.show({ ...status, day: report.day });
     figures.show({ status, report });
-    needs.show((status.needs ?? []).filter((need) => need.task));
+    needs.show((status.needs ?? []).filter((need) => need.next !== "pawl resume"));
     lanes.show({ ...status, stalled: (status.stalled ?? []).filter(hasWaited) });
     history.show(report);
+    sandbox.textContent = `Sandbox: ${status.sandbox}`;
   }
-  const node = h("div", "page", head.node, figures.node, h("div", "columns", h("div", "column", needs.node, lanes.node), h("div", "column", history.node)));
+  const node = h("div", "page", head.node, figures.node, h("div", "columns", h("div", "column", needs.node, lanes.node), h("div", "column", history.node)), sandbox);
   return { title: "Today", node, refresh };
 }
 
@@ -63,12 +65,16 @@ function drawFigures({ status, report }) {
 
 /** @param {Need[]} needs */
 function drawNeeds(needs) {
-  return section("Needs you", needs.length > 0 && String(needs.length),
-    needs.length === 0 ? empty("Nothing needs you.") : list(needs.map(({ task = "", state = "held", reason = "", ...need }) =>
-      row(taskHref(task), need.title, [
-        dotted(task, need.repo, reason !== "APPROVAL" && reasonName(reason), Boolean(need.others) && `and ${need.others} more`),
-        h("span", "why", capital(firstLine(withoutCode(need.detail ?? "", reason)))),
-      ], stateBadge({ state, reason })))));
+  return section("Needs you", needs.length > 0 && String(needs.length), needs.length > 0 ? list(needs.map(needRow)) : empty("Nothing needs you."));
+}
+
+/** @param {Need} need */
+function needRow({ task, state = "held", reason = "", repo, title, detail = "", others, next }) {
+  const why = capital(firstLine(withoutCode(detail, reason)));
+  if (!task && repo) return row("#/git", capital(title), coded(dotted(repo, why)));
+  if (!task) return h("li", "entry", h("span", "row-title", capital(title)), h("span", "row-below", coded(dotted(why, next && `\`${next}\``))));
+  const facts = dotted(task, repo, reason !== "APPROVAL" && reasonName(reason), Boolean(others) && `and ${others} more`);
+  return row(taskHref(task), title, [facts, h("span", "why", coded(why))], stateBadge({ state, reason }));
 }
 
 /** @param {Overview} status */

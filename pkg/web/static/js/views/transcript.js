@@ -12,7 +12,8 @@ const mostBehind = 1 << 20;
 
 /** The agents' own words, a panel for each call. @param {string} id */
 export function transcript(id) {
-  const node = section("The agent's own words", "Not checked by Pawl");
+  const card = h("div", "card list voice");
+  const node = section("The agent's own words", "Not checked by Pawl", card);
   node.hidden = true;
   /** @type {Map<number, ReturnType<typeof panel>>} */
   const panels = new Map();
@@ -23,7 +24,7 @@ export function transcript(id) {
     const chief = calls.findLast((call) => call.role === "implement" || (call.role === "ask" && running));
     for (const call of calls) {
       const part = panels.get(call.id) ?? panel(id, call.id, call === chief);
-      if (!panels.has(call.id)) node.append(part.node);
+      if (!panels.has(call.id)) card.append(part.node);
       panels.set(call.id, part);
       part.show(call, running && call.outcome === "" && call === calls.at(-1));
     }
@@ -37,7 +38,7 @@ function panel(id, callId, open) {
   const text = h("pre", { class: "words", tabindex: 0 });
   const rewind = button("Read from the start", async () => restart(), "wide");
   const onward = button("Read on", async () => read(), "wide");
-  const node = h("details", { class: "card voice call", open, toggle: () => read() }, h("summary", "", icon("next"), head.node), rewind, text, onward);
+  const node = h("details", { class: "call", open, toggle: () => read() }, h("summary", "", icon("next"), head.node), rewind, text, onward);
   rewind.hidden = onward.hidden = true;
   /** Unset, the newest piece is read. @type {number | undefined} */
   let offset;
