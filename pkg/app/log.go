@@ -25,7 +25,8 @@ type dailyLog struct {
 func (a *App) openLog() {
 	a.logFile = &dailyLog{home: a.Config.Home}
 	notify := zerolog.HookFunc(func(_ *zerolog.Event, level zerolog.Level, message string) {
-		if level == zerolog.WarnLevel {
+		// A line with no level says what a long wait is for.
+		if level == zerolog.WarnLevel || level == zerolog.NoLevel {
 			a.progress.Notice(a.Redact(message))
 		}
 	})

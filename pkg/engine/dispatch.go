@@ -57,12 +57,12 @@ func (r *run) dispatch(ctx context.Context) error {
 			continue
 		}
 		switch {
-		case r.briefing[t.ID]:
+		case r.briefing[t.ID], free <= 0 && !r.needsBrief(t, agent):
 		case !r.affordable(ctx, t, agent):
 			continue
 		case r.needsBrief(t, agent):
 			r.brief(ctx, p, upcoming[i:], free > 0)
-		case free > 0:
+		default:
 			r.launch(ctx, t)
 		}
 		if free--; free < 0 {
@@ -117,9 +117,6 @@ func (r *run) roomFor(v view, t task.Task, agent string) bool {
 // affordable checks the budgets for all of a task's next attempt. A task that has spent its own allowance parks.
 func (r *run) affordable(ctx context.Context, t task.Task, agent string) bool {
 	job := r.job(t, agent)
-	if r.needsBrief(t, agent) && r.Afford(ctx, withBrief(job)) == nil {
-		return true
-	}
 	err := r.Afford(ctx, job)
 	over, ok := errors.AsType[*ledger.BudgetError](err)
 	switch {

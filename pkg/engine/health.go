@@ -80,12 +80,15 @@ func (p *repo) diagnose(ctx context.Context, last *health) (*health, error) {
 }
 
 func (p *repo) judgeTip(ctx context.Context, open *openRepo, h *health) error {
+	if known, _ := open.Lab.Remembers(ctx, h.tip); !known {
+		p.run.Log.Log().Str("repo", p.Name).Msgf("%s: testing the base, %s", p.Name, h.tip.Short())
+	}
 	baseline, err := open.gate.Baseline(ctx, h.tip)
 	switch {
 	case err != nil:
 		return err
 	case baseline.Flaky:
-		p.run.Log.Warn().Str("repo", p.Name).Msgf("the tests of %s are flaky: they failed on %s, then passed", p.Name, h.tip.Short())
+		p.noteFlaky(h.tip)
 	}
 	switch baseline.State {
 	case gate.Green:

@@ -88,6 +88,9 @@ func (f *flight) land(ctx context.Context) error {
 		}
 		return f.save(ctx, func(edit *ledger.Edit) {
 			f.logStep(edit, "land", "on "+where)
+			if note, evidence := f.repo.flaky.Swap(nil), edit.Work.Candidate.Evidence; note != nil && evidence != nil {
+				evidence.Notes = append(evidence.Notes, *note)
+			}
 			markCommitted(edit, commit)
 		})
 	})

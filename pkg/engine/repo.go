@@ -28,6 +28,8 @@ type repo struct {
 	open    atomic.Pointer[openRepo]
 	health  atomic.Pointer[health]
 	reviews batcher
+	// flaky waits for the next commit, whose evidence takes it to the report.
+	flaky atomic.Pointer[string]
 }
 
 // openRepo is what the steps work with.
@@ -51,7 +53,7 @@ func (p *repo) opened(ctx context.Context) (*openRepo, error) {
 	verify := func(ctx context.Context, commit git.Hash) (bool, string, error) {
 		verdict, err := g.Verify(ctx, commit)
 		if verdict.Flaky {
-			p.run.Log.Warn().Str("repo", p.Name).Msgf("the tests of %s are flaky: they failed on %s, then passed", p.Name, commit.Short())
+			p.noteFlaky(commit)
 		}
 		return verdict.Passed, verdict.Output, err
 	}
@@ -61,6 +63,12 @@ func (p *repo) opened(ctx context.Context) (*openRepo, error) {
 	}
 	p.open.CompareAndSwap(nil, &openRepo{Project: project, gate: g, proposer: proposer, queue: &land.Queue{Repo: project.Repo, Branch: project.Branch, Verify: verify}})
 	return p.open.Load(), nil
+}
+
+func (p *repo) noteFlaky(commit git.Hash) {
+	note := "The tests are flaky: they failed on " + commit.Short() + ", then passed."
+	p.flaky.Store(&note)
+	p.run.Log.Warn().Str("repo", p.Name).Msg(p.Name + ": " + note)
 }
 
 // examined reports whether the base has been checked in this run, and starts the check if not.

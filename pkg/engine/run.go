@@ -92,7 +92,7 @@ func (r *run) loop(ctx context.Context) error {
 			return nil
 		} else if idle && !r.wake.Equal(announced) {
 			announced = r.wake
-			r.Log.Warn().Msgf("waiting for quota until %s", r.wake.Local().Format("15:04:05"))
+			r.Log.Log().Msgf("waiting for quota until %s", r.wake.Local().Format("15:04:05"))
 		}
 		select {
 		case apply := <-r.news:

@@ -35,7 +35,7 @@ func (p *Planner) planInbox(ctx context.Context, outcome *Outcome) error {
 			continue
 		}
 		planned := Planned{Subject: plain.Clip(plain.FirstLine(p.Redactor.String(idea.Text)), 80)}
-		p.Log.Warn().Msg("planning: " + planned.Subject)
+		p.Log.Log().Msg("planning: " + planned.Subject)
 		saved, err := p.PlanIdea(ctx, idea, &planned)
 		if err := p.record(ctx, outcome, planned, saved, err); err != nil {
 			return err

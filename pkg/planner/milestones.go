@@ -26,7 +26,7 @@ func (p *Planner) fillMilestones(ctx context.Context, outcome *Outcome) error {
 		}
 		m := due[i]
 		planned := Planned{Subject: plain.Line(m.Title), Milestone: m.ID, Repo: m.Repo}
-		p.Log.Warn().Msgf("planning milestone %s: %s", m.ID, planned.Subject)
+		p.Log.Log().Msgf("planning milestone %s: %s", m.ID, planned.Subject)
 		saved, err := p.fill(ctx, m)
 		tried[m.ID], failedEpics[m.Epic] = true, err != nil
 		if err := p.record(ctx, outcome, planned, saved, err); err != nil {

@@ -174,11 +174,20 @@ func (w *Workspace) wipe() error {
 }
 
 // Withhold takes paths off the disk until the next use, and leaves their absence out of a snapshot.
-func (w *Workspace) Withhold(paths []string) (err error) {
+func (w *Workspace) Withhold(paths []string) error {
+	if len(paths) == 0 {
+		return nil
+	}
+	root, err := os.OpenRoot(w.Dir())
+	if err != nil {
+		return err
+	}
+	defer root.Close()
 	for _, path := range paths {
-		if full := filepath.Join(w.Dir(), path); exists(full) {
+		// A path that leads through a link to outside the workspace is not the repo's to supply, nor Pawl's to delete.
+		if _, statErr := root.Lstat(path); statErr == nil {
 			w.withheld = append(w.withheld, path)
-			err = errors.Join(err, removeAll(full))
+			err = errors.Join(err, root.RemoveAll(path))
 		}
 	}
 	return err
