@@ -5,6 +5,8 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -64,6 +66,9 @@ func timeEach(b *testing.B, job func(turn int) time.Duration) {
 // BenchmarkServe measures a real serve, with 10,000 tasks and 50 open streams, from another process.
 func BenchmarkServe(b *testing.B) {
 	s := newSite(b)
+	// The test binary would count its own libraries in the memory.
+	s.program = filepath.Join(b.TempDir(), "pawl")
+	must(b, exec.Command("go", "build", "-o", s.program, "pawl/cmd/pawl").Run())
 	l, err := ledger.Open(b.Context(), config.Home(s.Home).Database())
 	must(b, err)
 	defer l.Close()

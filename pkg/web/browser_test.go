@@ -191,6 +191,7 @@ func TestBrowserOutlastsAKill(t *testing.T) {
 	b.see(".words", "Thinking.")
 	evaluate[bool](b, "navigator.serviceWorker.ready.then(() => true)")
 
+	calls := s.Calls("")
 	s.kill()
 	b.see(".link", "Offline")
 	b.run(chromedp.Reload())
@@ -198,7 +199,7 @@ func TestBrowserOutlastsAKill(t *testing.T) {
 	release()
 	s.start()
 	b.see(".badge", "Interrupted")
-	equal(t, "calls after the restart", s.Calls(""), 1)
+	equal(t, "calls after the restart", s.Calls(""), calls)
 	b.click("button", "Take it up again")
 	b.see(".notice", "Landed")
 

@@ -3,6 +3,7 @@ package web_test
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -69,7 +70,9 @@ func eventually(t testing.TB, what string, done func() bool) {
 // site is a world with a password and a token, and perhaps a serve.
 type site struct {
 	*testenv.World
-	t       testing.TB
+	t testing.TB
+	// program stands in for this binary, if set.
+	program string
 	serve   *exec.Cmd
 	address string
 	token   string
@@ -85,7 +88,7 @@ func newSite(t testing.TB) *site {
 }
 
 func (s *site) command(args ...string) *exec.Cmd {
-	cmd := exec.Command(os.Args[0], args...)
+	cmd := exec.Command(cmp.Or(s.program, os.Args[0]), args...)
 	cmd.Env = []string{asPawl + "=1", "PAWL_HOME=" + s.Home, "HOME=" + filepath.Join(s.Root, "user"), "PATH=" + os.Getenv("PATH")}
 	must(s.t, os.MkdirAll(filepath.Join(s.Root, "user"), 0o700))
 	return cmd
