@@ -349,7 +349,6 @@ func TestAKillMidTaskOrWhileAnApprovalWaitsLosesNothing(t *testing.T) {
 	kill()
 
 	calls := r.world.Calls("")
-	time.Sleep(2 * testBeat)
 	kill = r.spawn()
 	r.same(r.expect("cut off; /resume").id, progress.id)
 	r.hasTasks(1)
@@ -361,7 +360,6 @@ func TestAKillMidTaskOrWhileAnApprovalWaitsLosesNothing(t *testing.T) {
 	kill()
 
 	calls = r.world.Calls("")
-	time.Sleep(2 * testBeat)
 	r.spawn()
 	r.press(owner, card, "Approve")
 	r.expect("t1 is committed")

@@ -38,6 +38,9 @@ type line struct {
 	free time.Time
 }
 
+// lineTo waits a beat before its first message, since a process that has just ended may have sent one.
+func (b *chatBot) lineTo(id int64) line { return line{bot: b, id: id, free: time.Now().Add(b.beat)} }
+
 func (l *line) awaitTurn(ctx context.Context) bool { return sleep(ctx, time.Until(l.free)) }
 
 // send returns the id of the last of the messages that the note became, which is the one with the buttons.

@@ -24,7 +24,7 @@ func (s strangers) add(m *models.Message) {
 
 // turnAway answers one stranger a beat, and each at most once in a minute's worth.
 func (b *chatBot) turnAway(ctx context.Context) {
-	out, told := line{bot: b}, map[int64]time.Time{}
+	out, told := b.lineTo(0), map[int64]time.Time{}
 	for {
 		select {
 		case <-ctx.Done():

@@ -80,7 +80,7 @@ func (b *chatBot) chatWith(ctx context.Context, user int64) *chat {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.chats[user] == nil {
-		c := &chat{line: line{bot: b, id: user}, errands: make(chan errand, mostErrands), stirred: make(chan struct{}, 1)}
+		c := &chat{line: b.lineTo(user), errands: make(chan errand, mostErrands), stirred: make(chan struct{}, 1)}
 		b.chats[user] = c
 		b.working.Go(func() { c.serve(ctx) })
 	}
