@@ -18,10 +18,12 @@ type Dialect struct {
 	NewReader func(*agent.Session) agent.Reader
 	// GoesOn means that the model's turn outlasts a denial.
 	GoesOn bool
-	// TokensInAll means that the count after each turn is for the whole conversation.
-	TokensInAll bool
-	// Fault reads an error that the CLI words as a piece of the model's prose, and returns nil for any other piece.
-	Fault func(text string) *agent.Fault
+	// TokensAddUp means that the counts after a turn include this call's earlier turns.
+	TokensAddUp bool
+	// Interjects means that the CLI sends its own notes and errors as pieces of the model's prose.
+	Interjects bool
+	// RetryCause returns the error, if the CLI has worded a retry as this thought of the model's.
+	RetryCause func(thought string) string
 }
 
 type talker struct {
@@ -37,6 +39,9 @@ type talker struct {
 	// The session's lock guards these.
 	replaying bool // the CLI is repeating an earlier conversation
 	tools     map[string]*toolCall
+	// lastError is an interjection that counts only if the turn ends on it, since a model could write the same.
+	lastError     string
+	input, output int64 // the tokens last reported
 }
 
 // NewTalker is a Driver's NewTalker.

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	sdk "github.com/coder/acp-go-sdk"
@@ -21,11 +22,13 @@ type message struct {
 	ID      json.RawMessage
 	Method  string
 	Params  struct{ Update json.RawMessage }
-	Result  struct {
-		StopReason sdk.StopReason
-		Usage      struct{ InputTokens, OutputTokens, TotalTokens int64 }
-	}
-	Error *sdk.RequestError
+	Result  result
+	Error   *sdk.RequestError
+}
+
+type result struct {
+	StopReason sdk.StopReason
+	Usage      struct{ InputTokens, OutputTokens, TotalTokens int64 }
 }
 
 type update struct {
@@ -67,31 +70,41 @@ func (t *talker) requested(line []byte) {
 }
 
 func (t *talker) response(m message) {
-	if m.Result.StopReason != "" {
-		t.session.Streams()
-		t.session.EndLine()
+	switch {
+	case m.Error != nil && t.replaying && t.dialogue.Session.ID != "":
+		t.session.Fail(agent.Fault{Failure: agent.Crashed, Message: m.Error.Message}) // so that a new conversation is tried
+	case m.Error != nil:
+		t.session.Fail(classify(m.Error))
+	case m.Result.StopReason != "":
+		t.endTurn(m.Result)
 	}
-	if e := m.Error; e != nil {
-		status := 0
-		if e.Code >= 400 && e.Code < 600 { // Gemini CLI passes on the provider's
-			status = e.Code
-		}
-		fault := agent.Classify(status, agent.Paragraphs(e.Message, string(e.Data)))
-		if e.Code == codeAuthRequired && fault.Failure == agent.Crashed {
-			fault.Failure = agent.Auth
-		}
-		t.session.Fail(fault)
-		return
+}
+
+func classify(e *sdk.RequestError) agent.Fault {
+	status := 0
+	if e.Code >= 400 && e.Code < 600 { // Gemini CLI passes on the provider's
+		status = e.Code
 	}
-	usage := m.Result.Usage
+	fault := agent.Classify(status, agent.Paragraphs(e.Message, string(e.Data)))
+	if e.Code == codeAuthRequired && fault.Failure == agent.Crashed {
+		fault.Failure = agent.Auth
+	}
+	return fault
+}
+
+func (t *talker) endTurn(r result) {
+	t.session.Streams()
+	t.session.EndLine()
 	// CLIs differ on whether the input count holds the cached tokens. The total does.
-	if input := max(usage.InputTokens, usage.TotalTokens-usage.OutputTokens); t.TokensInAll {
-		t.session.TokensInAll(input, usage.OutputTokens)
-	} else {
-		t.session.AddTokens(input, usage.OutputTokens)
+	input, output := max(r.Usage.InputTokens, r.Usage.TotalTokens-r.Usage.OutputTokens), r.Usage.OutputTokens
+	if t.session.AddTokens(input-t.input, output-t.output); t.TokensAddUp && input > 0 {
+		t.input, t.output = input, output
 	}
-	if reason := m.Result.StopReason; reason == sdk.StopReasonRefusal || reason == sdk.StopReasonMaxTurnRequests {
-		t.session.Fail(agent.Fault{Failure: agent.Crashed, Message: "ended its turn with " + string(reason)})
+	switch {
+	case t.lastError != "":
+		t.session.Fail(agent.Classify(0, t.lastError))
+	case r.StopReason == sdk.StopReasonRefusal, r.StopReason == sdk.StopReasonMaxTurnRequests:
+		t.session.Fail(agent.Fault{Failure: agent.Crashed, Message: "ended its turn with " + string(r.StopReason)})
 	}
 }
 
@@ -102,7 +115,7 @@ func (t *talker) update(raw json.RawMessage) {
 	case "agent_message_chunk":
 		t.prose(u.Content.Text)
 	case "agent_thought_chunk":
-		t.session.Progress()
+		t.thought(u.Content.Text)
 	case "tool_call", "tool_call_update":
 		var change toolCall
 		agent.Decode(raw, &change)
@@ -114,16 +127,28 @@ func (t *talker) update(raw json.RawMessage) {
 	}
 }
 
-func (t *talker) prose(text string) {
-	if t.Fault != nil {
-		if fault := t.Fault(text); fault != nil {
-			t.session.Fail(*fault)
+func (t *talker) thought(text string) {
+	if t.RetryCause != nil {
+		if cause := t.RetryCause(text); cause != "" {
+			t.session.Retrying(agent.Classify(0, cause))
 			return
 		}
 	}
 	t.session.Progress()
-	t.session.AddAnswer(text)
-	t.session.Saying(text)
+}
+
+func (t *talker) prose(text string) {
+	switch {
+	case t.Interjects && strings.HasPrefix(text, "Info: "):
+	case t.Interjects && strings.HasPrefix(text, "Error: "):
+		t.lastError = strings.TrimPrefix(text, "Error: ")
+		t.session.Said(text)
+	default:
+		t.lastError = ""
+		t.session.Progress()
+		t.session.AddAnswer(text)
+		t.session.Saying(text)
+	}
 }
 
 // byRule matches each CLI's words for a call that the deny-list stopped.
@@ -133,6 +158,7 @@ var byRule = sync.OnceValue(func() *regexp.Regexp {
 
 func (t *talker) tool(change toolCall) {
 	t.session.Progress()
+	t.lastError = ""
 	t.session.SetAnswer("") // the answer is what follows the last tool call
 	tool := t.track(change)
 	if change.Status != "completed" && change.Status != "failed" {

@@ -28,7 +28,7 @@ func Driver() agent.Driver {
 		ReadModels: readModels,
 		Launch:     launch,
 		NewReader:  newReader,
-		NewTalker:  acp.Dialect{NewReader: newReader, TokensInAll: true}.NewTalker,
+		NewTalker:  acp.Dialect{NewReader: newReader, TokensAddUp: true, Interjects: true}.NewTalker,
 	}
 }
 

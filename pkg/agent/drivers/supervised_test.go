@@ -77,7 +77,11 @@ func testSupervisedFailure(want agent.Failure) func(*testing.T, *rig) {
 	return func(t *testing.T, r *rig) {
 		r.supervise(task.SuperviseAll)
 		result, _ := r.run(t)
-		if took := time.Since(r.server.Requests()[0].At); result.Failure != want || took > 15*time.Second {
+		limit := 15 * time.Second
+		if r.entry.Driver == "copilot" { // over ACP, it says nothing until its retries are over
+			limit = 90 * time.Second
+		}
+		if took := time.Since(r.server.Requests()[0].At); result.Failure != want || took > limit {
 			t.Errorf("it ended after %v", took)
 		}
 	}
@@ -169,6 +173,29 @@ func TestDriverThatCannotBeSupervisedRefuses(t *testing.T) {
 		result, _ := r.run(t)
 		if left, _ := os.ReadDir(r.call.Dir); result.Failure != agent.Missing || len(left) > 0 {
 			t.Errorf("%s ran", driver)
+		}
+	}
+}
+
+// TestErrorsWordedAsTheModels replays what two CLIs were seen to send over ACP.
+func TestErrorsWordedAsTheModels(t *testing.T) {
+	const quota = "429 You exceeded your current quota"
+	for _, test := range []struct {
+		driver string
+		steps  []string
+		want   agent.Failure
+	}{
+		{"copilot", []string{"say Error: " + quota, "end"}, agent.Quota},
+		{"copilot", []string{"say Error: " + quota}, ""},
+		{"opencode", []string{"say Error: " + quota, "end"}, ""},
+		{"gemini", []string{"think [Retry 1/10] " + quota + ". Retrying in 6s...", "hang"}, agent.Quota},
+		{"gemini", []string{"think " + quota}, ""},
+	} {
+		r := scripted(t, test.steps...)
+		r.entry.Driver, r.entry.Env["HOME"] = test.driver, t.TempDir()
+		r.supervise(task.SuperviseAll)
+		if result, _ := r.run(t); result.Failure != test.want {
+			t.Errorf("%+v: got %q", test, result.Failure)
 		}
 	}
 }

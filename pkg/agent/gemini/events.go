@@ -71,7 +71,19 @@ func (r *reader) Stdout(line []byte) {
 
 var retryLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^Attempt \d+ failed[ :.]`) })
 
-// Stderr is the only place where the CLI tells of an error that it retries.
+var retryThought = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?s)^\[Retry \d+/\d+\] (.*)\. Retrying in \d+s\.\.\.$`)
+})
+
+// retryCause is for ACP, during which the CLI holds its stderr back.
+func retryCause(thought string) string {
+	if match := retryThought().FindStringSubmatch(thought); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
+// Stderr is the only place where an unattended call tells of an error that it retries.
 func (r *reader) Stderr(line []byte) {
 	if retryLine().Match(line) {
 		r.session.Retrying(agent.Classify(0, string(line)))

@@ -60,7 +60,7 @@ func Driver() agent.Driver {
 		Conversations: ".gemini/tmp",
 		Launch:        launch,
 		NewReader:     newReader,
-		NewTalker:     acp.Dialect{NewReader: newReader, GoesOn: true}.NewTalker,
+		NewTalker:     acp.Dialect{NewReader: newReader, GoesOn: true, RetryCause: retryCause}.NewTalker,
 		ExitCodes:     map[int]agent.Failure{exitAuth: agent.Auth},
 	}
 }
@@ -98,6 +98,11 @@ func launch(r agent.Request) (agent.Launch, error) {
 	// Only a setting makes the CLI prefer a key to a login, so the call gets a home of its own.
 	l.Files[".gemini/settings.json"] = keySettings
 	l.Setenv("GEMINI_CLI_HOME", r.Scratch)
+	// Without its mark, the folder of an earlier conversation serves any workspace of the same name.
+	marks, _ := fs.Glob(os.DirFS(r.Scratch), ".gemini/tmp/*/.project_root")
+	for _, mark := range marks {
+		_ = os.Remove(filepath.Join(r.Scratch, mark))
+	}
 	l.Setenv("GEMINI_API_KEY", r.APIKey)
 	l.Setenv("GOOGLE_GEMINI_BASE_URL", r.BaseURL)
 	return l, nil

@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -27,7 +28,7 @@ const flag = "-scripted-acp-agent"
 
 func init() {
 	if len(os.Args) > 3 && os.Args[1] == flag {
-		if os.Args[3] == "acp" { // or else one of opencode's errands
+		if os.Args[3] == "acp" || slices.Contains(os.Args, "--acp") { // or else one of opencode's errands
 			serve(os.Args[2])
 		}
 		os.Exit(0)
@@ -43,6 +44,8 @@ func init() {
 //	use NAME         ask to use a tool of no known kind
 //	ask QUESTION     end the turn with a question
 //	fail MESSAGE     end the turn with an error
+//	say TEXT         send a piece of prose, or with think, of thought
+//	end              end the turn
 //	hang             print nothing more
 func Entry(t testing.TB, dir string, steps ...string) config.Agent {
 	t.Helper()

@@ -62,6 +62,12 @@ func (p *player) turn(ctx context.Context) *sdk.RequestError {
 		case "ask":
 			p.update(ctx, sdk.UpdateAgentMessageText("QUESTION: "+rest))
 			return nil
+		case "say":
+			p.update(ctx, sdk.UpdateAgentMessageText(rest))
+		case "think":
+			p.update(ctx, sdk.UpdateAgentThoughtText(rest))
+		case "end":
+			return nil
 		case "fail":
 			return &sdk.RequestError{Code: -32603, Message: rest}
 		case "hang":
