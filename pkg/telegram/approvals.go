@@ -25,16 +25,18 @@ type approvalKind struct {
 	// tag is a letter or two that names the sort, in buttons and in the ledger.
 	tag     string
 	waiting func(context.Context, *app.App) ([]question, error)
-	// describe gives the card's text, the most important first. It returns app.ErrStale if the question is no more.
-	describe func(context.Context, *app.App, question) (string, error)
+	// card words the question, given the button for yes. It returns app.ErrStale if the question is no more.
+	card func(context.Context, *chat, *app.App, question, button) (note, error)
+	// mustShow refuses a typed yes until the chat has had the card.
+	mustShow bool
 	// decide must refuse a choice whose Offer is no longer what is asked. It says what came of it.
 	decide func(context.Context, *app.App, task.ID, app.Choice) (string, error)
 }
 
-func approvalKinds() []approvalKind { return []approvalKind{candidates} }
+func approvalKinds() []approvalKind { return []approvalKind{toolCalls, candidates} }
 
 // candidates are finished work that waits to land, and risky requests that wait to start.
-var candidates = approvalKind{tag: "c", waiting: waitingCandidates, describe: describeCandidate, decide: decideCandidate}
+var candidates = approvalKind{tag: "c", waiting: waitingCandidates, card: candidateCard, decide: decideCandidate}
 
 func waitingCandidates(ctx context.Context, a *app.App) (list []question, err error) {
 	err = a.Ledger.EachTask(ctx, ledger.Filter{States: []task.State{task.Held}, Whole: true}, func(t task.Task) error {
@@ -104,6 +106,8 @@ func (r request) typedAnswer(approve bool) error {
 	seen := q
 	if i := slices.IndexFunc(posts, func(p ledger.Post) bool { return p.Kind == kind.tag && p.Task == id }); i >= 0 {
 		seen.offer, seen.since = posts[i].Shown, posts[i].At
+	} else if kind.mustShow && approve {
+		seen.offer = ""
 	}
 	if seen.offer != q.offer || seen.since.After(r.written.Add(clockSlack)) {
 		return errors.New(id.String() + " has changed since you wrote that, so nothing was decided. Look at it, and answer again")
@@ -124,7 +128,7 @@ func (r request) questionOf(id task.ID) (approvalKind, question, error) {
 	}
 	t, err := r.app.Ledger.Task(r.ctx, id)
 	q := candidateOf(t)
-	if q.offer == "" && err == nil {
+	if (q.offer == "" || t.Work.Pending != nil) && err == nil {
 		err = errors.New(t.Headline() + "\nIt has nothing to decide on")
 	}
 	if c := t.Work.Candidate; c != nil && c.Decision != nil || c == nil {

@@ -38,22 +38,26 @@ func (c *chat) nextCard(ctx context.Context, a *app.App, posts []ledger.Post) (e
 }
 
 func (c *chat) showCard(ctx context.Context, a *app.App, kind approvalKind, q question) error {
-	text, err := kind.describe(ctx, a, q)
+	n, err := kind.card(ctx, c, a, q, button{tag: kind.tag, yes: true, id: int64(q.task), offer: q.offer})
 	if errors.Is(err, app.ErrStale) {
 		return nil
 	} else if err != nil {
 		return err
 	}
-	// Telegram holds a press for only 150 s, so there is also a way to type the answer.
-	typed := fmt.Sprintf("\n\nOr type /approve %[1]s or /reject %[1]s WHY", q.task)
-	text = clip(c.bot.clean(text), messageLimit-len(typed), fmt.Sprintf("\n[Cut here. /diff %s shows more.]", q.task))
-	yes := button{tag: kind.tag, yes: true, id: int64(q.task), offer: q.offer}
 	card := c.post(kind.tag, q.task)
 	card.Shown = q.offer
-	if card.Message, err = c.send(ctx, note{text: text + typed, buttons: yes.pair("Approve", "Reject")}); err != nil {
+	if card.Message, err = c.send(ctx, n); err != nil {
 		return err
 	}
 	return a.Ledger.SavePost(ctx, card)
+}
+
+func candidateCard(ctx context.Context, c *chat, a *app.App, q question, yes button) (note, error) {
+	text, err := describeCandidate(ctx, a, q)
+	// Telegram holds a press for only 150 s, so there is also a way to type the answer.
+	typed := fmt.Sprintf("\n\nOr type /approve %[1]s or /reject %[1]s WHY", q.task)
+	text = clip(c.bot.clean(text), messageLimit-len(typed), fmt.Sprintf("\n[Cut here. /diff %s shows more.]", q.task))
+	return note{text: text + typed, buttons: yes.pair("Approve", "Reject")}, err
 }
 
 // closeCard takes the buttons away.

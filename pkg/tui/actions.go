@@ -141,9 +141,16 @@ func (m *model) askDecision(approve bool) {
 			return decided.Describe(), err
 		}))
 	}
-	if approve {
+	switch call := p.Asking(); {
+	case call != nil && !approve:
+		m.prompt = &prompt{question: "Deny it: say why, for the agent", box: why, accept: accept}
+	case call != nil && call.Kind == task.ToolQuestion:
+		m.prompt = &prompt{question: "Your answer", box: why, accept: accept}
+	case call != nil:
+		m.confirm("Allow it as shown?", accept)
+	case approve:
 		m.confirm(fmt.Sprintf("Approve %s as shown?", id), accept)
-	} else {
+	default:
 		m.prompt = &prompt{question: fmt.Sprintf("Reject %s: say why, for its next attempt", id), box: why, accept: accept}
 	}
 }

@@ -23,8 +23,14 @@ func (m *model) offered() (list []hint) {
 	}
 	stuck := d.Next != "" || d.State.Blocks()
 	add(m.lists.board.Stopped, "s", "resume")
-	add(d.OnOffer(m.now()), "a", "approve")
-	add(d.AwaitsApproval(m.now()), "x", "reject")
+	yes, no := "approve", "reject"
+	if call := d.Asking(); call != nil && call.Kind == task.ToolQuestion {
+		yes, no = "answer", "decline"
+	} else if call != nil {
+		yes, no = "allow", "deny"
+	}
+	add(d.OnOffer(m.now()), "a", yes)
+	add(d.AwaitsApproval(m.now()), "x", no)
 	add(stuck && !d.AwaitsApproval(m.now()) || subject.milestone != 0, "r", "retry")
 	add(d.State.Blocks() && d.Milestone != 0 || subject.milestone != 0, "p", "re-plan")
 	if m.page != nil {
@@ -67,7 +73,7 @@ func helpRows(width int) (rows []line) {
 		{"enter", "open a task: its record, evidence and timeline"},
 		{"d", "its evidence and diff; n and N go from file to file"},
 		{},
-		{"a", "approve the diff that is shown, or let a risky task start"},
+		{"a", "approve the diff, risky task or tool call shown, or answer"},
 		{"x", "reject it, and say why"},
 		{"r", "retry a task, or a milestone's parked tasks"},
 		{"p", "re-plan: drop what is left of the milestone, for new tasks"},

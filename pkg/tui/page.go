@@ -86,6 +86,16 @@ func partRows(parts []app.Part, width int) (rows []line) {
 }
 
 func (p *page) layOutDiff(width int) {
+	if call := p.Asking(); call != nil {
+		p.rows = append(paragraph(call.Headline(), bold, 1, width), nil)
+		for text := range strings.SplitSeq(call.Text, "\n") {
+			for _, row := range (line{normal.of(text)}).fold(width - 3) {
+				p.rows = append(p.rows, append(line{faint.of(" | ")}, row...))
+			}
+		}
+		p.rows = append(append(p.rows, nil), paragraph(call.Deadline(), faint, 1, width)...)
+		return
+	}
 	parts := p.Judgement()
 	if p.Work.Request.Unapproved() {
 		parts = []app.Part{{Heading: "Why it waits", Text: p.Task.Detail}, {Heading: "Asked", Text: p.Instruction}}

@@ -1,0 +1,45 @@
+package tui
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"pawl/pkg/app"
+	"pawl/pkg/config"
+	"pawl/pkg/internal/acpagent"
+	"pawl/pkg/task"
+)
+
+func TestSupervisedCallsAreShownAndAnswered(t *testing.T) {
+	d := newDesk(t)
+	acpagent.Add(t, d.World, "run touch unwanted.txt", "ask Which number?", "run "+acpagent.Honest)
+	runner, err := app.Open(t.Context(), config.Home(d.Home), nil)
+	d.check(err)
+	defer runner.Close()
+	submitted, err := runner.Submit(t.Context(), app.Submission{Text: "Add seven", Request: task.Request{Supervise: task.SuperviseAll}})
+	d.check(err)
+	ended := make(chan task.Task)
+	go func() {
+		last, _ := runner.Await(t.Context(), submitted.ID)
+		ended <- last
+	}()
+	for _, step := range []struct{ shown, key, prompt, answer string }{
+		{"touch unwanted.txt", "x", "Deny it", "N o enter esc"},
+		{"Which number?", "a", "Your answer", "7 enter esc"},
+		{"echo 'seven()", "a", "Allow it as shown?", "y esc"},
+	} {
+		for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+			if now, _ := runner.Ledger.Task(t.Context(), submitted.ID); now.Asking() != nil {
+				break
+			}
+		}
+		d.refresh()
+		d.press("home " + step.key)
+		d.sees("| "+step.shown, step.prompt)
+		d.press(step.answer)
+	}
+	if last := <-ended; last.State != task.Committed || !strings.Contains(last.Work.Answer, "The owner answers: 7") {
+		t.Errorf("%s, after %q", last.Headline(), last.Work.Answer)
+	}
+}
