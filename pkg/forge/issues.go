@@ -31,12 +31,22 @@ type Issue struct {
 
 // Material words the issue for an agent. Its first line is the title. Redaction comes first, since a secret that was cut in two would escape it.
 func (i Issue) Material(redact func(string) string) string {
-	title := plain.Clip(redact(plain.Line(i.Title)), 200)
+	title := plain.Clip(redact(plain.Line(visible(i.Title))), 200)
 	if title == "" {
 		title = fmt.Sprint("Issue ", i.Number)
 	}
-	body := plain.Clip(redact(plain.Text(i.Body)), IssueLimit)
+	body := plain.Clip(redact(plain.Text(visible(i.Body))), IssueLimit)
 	return fmt.Sprintf("%s\n\nFrom issue %d of %s.\n\n%s\n\n%s", title, i.Number, i.Slug, materialRules, plain.Fence(body))
+}
+
+// visible drops Unicode's tag characters, which a model reads as letters and a person does not see.
+func visible(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r >= 0xE0000 && r <= 0xE007F {
+			return -1
+		}
+		return r
+	}, text)
 }
 
 // WithoutMaterial cuts an issue's text from an instruction, and reports whether there was any.
