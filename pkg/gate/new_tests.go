@@ -26,7 +26,7 @@ func (r *review) claim() claim {
 
 func (f *file) claim() claim {
 	switch {
-	case f.addsDocTests(), f.class == lang.Fixture && !f.isGone():
+	case f.class == lang.Fixture && !f.isGone():
 		return realClaim
 	case !f.changesTests() || f.isGone():
 		return noTests

@@ -107,6 +107,15 @@ func TestPythonWeakening(t *testing.T) {
 	)
 }
 
+func TestDocTestsCountOnlyIfTheyRun(t *testing.T) {
+	t.Parallel()
+	change := edit(pyProject, "calc.py", "    return top if x > top else x", "    \"\"\"\n    >>> clamp(-3, 4)\n    0\n    \"\"\"\n    return top if x > top else max(x, 0)")
+	command := pyCommand(t)
+	newWorld(t, pyProject, command).play(t, scenario{name: "not run", change: change, want: task.Unproven})
+	python, _, _ := strings.Cut(command, " -m ")
+	newWorld(t, pyProject, python+" -m doctest calc.py").play(t, scenario{name: "run", change: change, says: "catch a mutant"})
+}
+
 func TestRedBase(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, with(pyProject, edit(pyProject, "calc.py", "a + b", "a - b")), pyCommand(t))

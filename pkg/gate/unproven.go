@@ -109,6 +109,14 @@ func (p *proof) oldSourceIsKnown() bool {
 
 // runOldSource runs the candidate's tests on the base's source, and reports whether they failed as they must.
 func (p *proof) runOldSource(ctx context.Context) (failed bool, err error) {
+	documented := false
+	if p.claim < realClaim {
+		if documented, err = p.runsDocTests(ctx); err != nil {
+			return false, err
+		} else if documented {
+			p.claim = realClaim
+		}
+	}
 	if p.claim == noTests {
 		return p.mendsRedBase(ctx)
 	}
@@ -119,8 +127,13 @@ func (p *proof) runOldSource(ctx context.Context) (failed bool, err error) {
 	if p.old, err = p.challenge(ctx, overlay); err != nil {
 		return false, err
 	}
+	if p.old.passed && !documented {
+		if documented, err = p.runsDocTests(ctx); err != nil {
+			return false, err
+		}
+	}
 	// Tests that live in a new source file, or in its comments, go away with it.
-	inSource := slices.ContainsFunc(p.sources, func(f *file) bool { return f.addsDocTests() || f.isNew() && len(f.after.suite.Cases) > 0 })
+	inSource := documented || slices.ContainsFunc(p.sources, func(f *file) bool { return f.isNew() && len(f.after.suite.Cases) > 0 })
 	switch {
 	case p.claim == noAssertion && p.old.failure != lang.Asserted && !p.BaseRed:
 		p.refuse(p.testFile(), "The new tests assert nothing.")
@@ -136,6 +149,21 @@ func (p *proof) runOldSource(ctx context.Context) (failed bool, err error) {
 		p.prove("The tests do not build or load on the old source.")
 	}
 	return true, nil
+}
+
+// runsDocTests reports whether the change adds examples in comments that the command really runs.
+func (p *proof) runsDocTests(ctx context.Context) (bool, error) {
+	i := slices.IndexFunc(p.sources, (*file).addsDocTests)
+	if i < 0 {
+		return false, nil
+	}
+	f := p.sources[i]
+	overlay, err := p.rewritten(ctx, f, lang.Parse(f.language, f.after.data).BreakDocTests())
+	if err != nil {
+		return false, err
+	}
+	result, err := p.challenge(ctx, overlay)
+	return !result.passed, err
 }
 
 // mendsRedBase is the only proof left to a change that brings no tests.

@@ -51,17 +51,36 @@ func JoinTests(program, tests []byte) []byte {
 	return bytes.Join([][]byte{bytes.TrimSpace(program), {}, bytes.TrimSpace(tests), {}}, []byte("\n"))
 }
 
-// DocTests returns the lines of comments that test runners execute: Python's >>> and the assertions in Rust's ///.
+// DocTests returns the lines of comments that a test runner may execute: Python's >>> and the assertions in Rust's ///.
 func (f *File) DocTests() []string {
 	var lines []string
 	for _, c := range f.comments {
 		for line := range strings.Lines(c.text) {
-			line = strings.TrimSpace(line)
-			if f.Language == Python && c.kind == quoted && strings.HasPrefix(line, ">>> ") ||
-				f.Language == Rust && hasAnyPrefix(line, "///", "//!") && strings.Contains(line, "assert") && strings.Contains(line, "!(") {
-				lines = append(lines, line)
+			if f.isDocTest(c, line) {
+				lines = append(lines, strings.TrimSpace(line))
 			}
 		}
 	}
 	return lines
+}
+
+func (f *File) isDocTest(c token, line string) bool {
+	line = strings.TrimSpace(line)
+	return f.Language == Python && c.kind == quoted && strings.HasPrefix(line, ">>> ") ||
+		f.Language == Rust && hasAnyPrefix(line, "///", "//!") && strings.Contains(line, "assert") && strings.Contains(line, "!(")
+}
+
+// BreakDocTests returns the file with every doc test made to fail, and its code as it was.
+func (f *File) BreakDocTests() []byte {
+	data := []byte(f.src)
+	for _, c := range f.comments {
+		at := c.start
+		for line := range strings.Lines(c.text) {
+			if f.isDocTest(c, line) {
+				copy(data[at:], strings.NewReplacer(">>> ", ">>> )", "assert", "broken").Replace(line)[:len(line)-1])
+			}
+			at += len(line)
+		}
+	}
+	return data
 }
