@@ -1,7 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -10,6 +15,8 @@ import (
 
 	"pawl/pkg/app"
 	"pawl/pkg/internal/acpagent"
+	"pawl/pkg/internal/testenv"
+	"pawl/pkg/proc"
 	"pawl/pkg/task"
 )
 
@@ -58,5 +65,34 @@ func TestReadChoice(t *testing.T) {
 		if understood != (test.want != nil) || understood && got != *test.want {
 			t.Errorf("%s, %q: got %+v, %v", test.kind, test.line, got, understood)
 		}
+	}
+}
+
+func TestSupervisedTaskAsksAtItsTerminal(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("needs util-linux's script for a terminal")
+	}
+	testenv.Need(t, "script")
+	t.Parallel()
+	w := testenv.NewWorld(t)
+	acpagent.Add(t, w, "run touch unwanted.txt \x1b[2K# hidden", "ask Which number?", "run "+acpagent.Honest)
+	do := exec.CommandContext(t.Context(), "script", "-qec", "pawl do --supervise 'Add seven'", os.DevNull)
+	screen := proc.NewTail(1 << 20)
+	do.Env, do.Stdout = append(os.Environ(), "PAWL_HOME="+w.Home, "TERM=xterm", "SHELL=/bin/sh"), screen
+	keys, err := do.StdinPipe()
+	if err := cmp.Or(err, do.Start()); err != nil {
+		t.Fatal(err)
+	}
+	for _, step := range [][2]string{{"| touch unwanted.txt [2K# hidden", "n Not that file"}, {"| Which number?", "Seven"}, {"| " + acpagent.Honest, "y"}} {
+		for deadline := time.Now().Add(time.Minute); !strings.Contains(screen.String(), step[0]); time.Sleep(20 * time.Millisecond) {
+			if time.Now().After(deadline) {
+				t.Fatalf("%q is not on the screen:\n%q", step[0], screen)
+			}
+		}
+		time.Sleep(2 * typedAhead)
+		fmt.Fprintln(keys, step[1])
+	}
+	if err := do.Wait(); err != nil || w.Git("diff", "--name-only", "main^", "main") != "src/seven.sh\ntests/seven.test.sh" {
+		t.Errorf("%v\n%q", err, screen)
 	}
 }
