@@ -81,12 +81,12 @@ func FindFixes(ctx context.Context, site *workspace.Site, limits config.Gate, ti
 
 // readFix returns nil for a commit that could not be one, whatever its tests do.
 func readFix(ctx context.Context, g *gate.Gate, step git.Step) (*Fix, error) {
-	changes, err := g.Repo.Changes(ctx, step.Parent, step.Commit)
+	changes, err := changesOf(ctx, g.Repo, step)
 	lines := 0
 	for _, change := range changes {
 		lines += change.Added + change.Deleted
 	}
-	if err != nil || len(changes) > g.Rules.MaxFiles || lines > g.Rules.MaxLines {
+	if len(changes) == 0 || len(changes) > g.Rules.MaxFiles || lines > g.Rules.MaxLines {
 		return nil, err
 	}
 	c, err := readCommit(ctx, g, step)

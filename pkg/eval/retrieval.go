@@ -2,6 +2,7 @@ package eval
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -68,7 +69,7 @@ func Retrieval(ctx context.Context, repo *git.Repo, commits int) (RetrievalRepor
 }
 
 func (r *RetrievalReport) search(ctx context.Context, repo *git.Repo, index *repomap.Index, step git.Step) error {
-	changes, err := repo.Changes(ctx, step.Parent, step.Commit)
+	changes, err := changesOf(ctx, repo, step)
 	var wanted []string
 	for _, change := range changes {
 		if change.Old != "" && change.New != "" && isSource(change.Path) {
@@ -96,6 +97,15 @@ func (r *RetrievalReport) search(ctx context.Context, repo *git.Repo, index *rep
 	r.SourceOnly.Pawl.add(slices.DeleteFunc(pawl, isOther), wanted)
 	r.SourceOnly.BM25.add(slices.DeleteFunc(plain, isOther), wanted)
 	return nil
+}
+
+// changesOf finds none in a commit that git cannot read, as in a clone that left out large files.
+func changesOf(ctx context.Context, repo *git.Repo, step git.Step) ([]git.Change, error) {
+	changes, err := repo.Changes(ctx, step.Parent, step.Commit)
+	if failure, ok := errors.AsType[*git.Error](err); ok && strings.Contains(failure.Stderr, "unable to read") {
+		return nil, nil
+	}
+	return changes, err
 }
 
 func isSource(path string) bool { return lang.ClassOf(path, lang.Of(path, nil)) == lang.Source }

@@ -2,6 +2,8 @@ package eval
 
 import (
 	"math"
+	"os"
+	"path/filepath"
 	"testing"
 
 	"pawl/pkg/git"
@@ -21,8 +23,12 @@ func TestScoresAreMeansOverCommits(t *testing.T) {
 func TestRetrievalSeesOnlyTheParent(t *testing.T) {
 	r := testenv.NewRepo(t, testenv.Files{"a.py": "pass\n", "b.py": "def author(): pass\n"})
 	r.Commit("Zebra\n\nCo-authored-by: Test <test@example.invalid>", testenv.Files{"a.py": "zebra = 1\n", "new.py": ""})
-	r.Commit("Docs only", testenv.Files{"README.md": "hello\n"})
+	r.Commit("Docs only, with a blob that this clone lacks", testenv.Files{"README.md": "hello\n"})
+	lost := r.Git("rev-parse", "HEAD:README.md")
 	r.Commit("Zebra", testenv.Files{"a.py": "zebra = 2\n"})
+	if err := os.Remove(filepath.Join(r.Dir, ".git", "objects", lost[:2], lost[2:])); err != nil {
+		t.Fatal(err)
+	}
 	repo, err := git.Open(t.Context(), r.Dir)
 	if err != nil {
 		t.Fatal(err)
