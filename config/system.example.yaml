@@ -67,3 +67,7 @@ telegram:                   # the bot of `pawl serve`; see docs/telegram.md
   token_env: PAWL_TELEGRAM_TOKEN   # the variable that holds the token from @BotFather
   allowed_users: []         # numeric user ids; anyone else is told only that the bot is private
   api_url: "https://api.telegram.org"
+
+relay:                      # reach `pawl serve` from anywhere, with no open port; see docs/relay.md
+  url: ""                   # where your `pawl relay` runs, such as https://relay.example.com
+  token_env: PAWL_RELAY_TOKEN   # the variable that holds its token

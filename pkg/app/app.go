@@ -83,7 +83,7 @@ func requireHome(home config.Home) error {
 func lazyRedactor(cfg *config.Config) func() *secret.Redactor {
 	return sync.OnceValue(func() *secret.Redactor {
 		values := append(secret.OwnTokens(), notify.Secrets(cfg.System.Notify.Ntfy)...)
-		values = append(values, cfg.System.Telegram.Token(), cfg.System.GitHub.Token())
+		values = append(values, cfg.System.Telegram.Token(), cfg.System.Relay.Token(), cfg.System.GitHub.Token())
 		for _, agent := range cfg.Drivers.Agents {
 			values = append(values, os.Getenv(agent.Provider.APIKeyEnv))
 			for name, value := range agent.Env {

@@ -58,6 +58,7 @@ type System struct {
 	GitHub          GitHub        `yaml:"github"`
 	Web             Web           `yaml:"web"`
 	Telegram        Telegram      `yaml:"telegram"`
+	Relay           Relay         `yaml:"relay"`
 }
 
 // Timeouts bound every wait. None is zero.

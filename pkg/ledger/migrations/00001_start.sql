@@ -98,7 +98,7 @@ CREATE TABLE calls (
     usd           REAL,
     transcript    TEXT NOT NULL DEFAULT ''
 );
-CREATE INDEX calls_by_day ON calls (day);
+CREATE INDEX calls_by_day ON calls (day, usd, outcome);
 
 CREATE TABLE call_tasks (
     task INTEGER NOT NULL REFERENCES tasks,
@@ -158,6 +158,20 @@ CREATE TABLE credentials (
     name    TEXT NOT NULL,
     created INTEGER NOT NULL,
     UNIQUE (kind, name)
+) WITHOUT ROWID;
+
+CREATE TABLE devices (
+    id     INTEGER PRIMARY KEY AUTOINCREMENT,
+    key    BLOB NOT NULL UNIQUE,
+    name   TEXT NOT NULL,
+    paired INTEGER NOT NULL,
+    seen   INTEGER NOT NULL,
+    push   TEXT NOT NULL DEFAULT '{}'
+);
+
+CREATE TABLE invitations (
+    id      TEXT PRIMARY KEY,
+    expires INTEGER NOT NULL
 ) WITHOUT ROWID;
 
 CREATE TABLE chat_updates (
