@@ -51,6 +51,7 @@ type Dialogue struct {
 	clock   *clock
 
 	asking sync.Mutex
+	over   bool // the process has ended; asking guards it
 	// untold holds the denials of which the model has yet to hear. The session's lock guards it.
 	untold []string
 }
@@ -76,6 +77,9 @@ func (d *Dialogue) Rule(ctx context.Context, call task.ToolCall, paths ...string
 	}
 	d.asking.Lock()
 	defer d.asking.Unlock()
+	if d.over {
+		return task.Ruling{}
+	}
 	d.clock.paused.Store(true)
 	defer d.clock.paused.Store(false)
 	return d.Supervisor.Ask(ctx, call)

@@ -32,7 +32,8 @@ func (a *Agent) supervise(ctx context.Context, call Call, spec proc.Spec, s *Ses
 	_ = stdin.Close()
 	beside.Wait()
 	d.asking.Lock() // no question outlives its call
-	defer d.asking.Unlock()
+	d.over = true
+	d.asking.Unlock()
 	if exit.End == proc.Cancelled && overran != proc.Exited {
 		exit.End = overran
 	}

@@ -27,6 +27,9 @@ func (f *flight) supervisor(author string) *agent.Supervisor {
 		return nil
 	}
 	return &agent.Supervisor{Mode: mode, Ask: func(ctx context.Context, call task.ToolCall) task.Ruling {
+		if ctx.Err() != nil {
+			return task.Ruling{}
+		}
 		ruling, err := f.awaitRuling(ctx, id, author, call)
 		if err != nil {
 			f.Log.Warn().Msgf("a tool call of %s is denied, since it cannot be put to a person: %v", id, err)
@@ -38,9 +41,6 @@ func (f *flight) supervisor(author string) *agent.Supervisor {
 
 // awaitRuling puts a call on offer, and waits until it is answered, expires, or its agent ends.
 func (e *Engine) awaitRuling(ctx context.Context, id task.ID, author string, call task.ToolCall) (task.Ruling, error) {
-	if ctx.Err() != nil {
-		return task.Ruling{}, nil
-	}
 	call.Subject, call.Text = e.Redactor.String(call.Subject), e.Redactor.String(call.Text)
 	pending := &task.PendingCall{ToolCall: call, Agent: author, Offer: strings.ToLower(rand.Text()[:16])}
 	if call.Kind != task.ToolQuestion {
