@@ -54,10 +54,9 @@ func (w *issueWorld) prompt(name string) string {
 }
 
 // addOther puts a second repo, with no remote, at the end of the allowlist.
-func (w *issueWorld) addOther() *testenv.Repo {
+func (w *issueWorld) addOther() {
 	other := testenv.NewRepoIn(w.t, filepath.Join(w.Root, "other"), testenv.Calc)
 	w.pawl(0, "repo add "+other.Dir+" --verify true")
-	return other
 }
 
 func TestAnIssueBecomesADraftPullRequest(t *testing.T) {
@@ -139,7 +138,9 @@ func TestAnIssueHasOneTaskAtATime(t *testing.T) {
 	w.On("implement", "honest")
 	var asking sync.WaitGroup
 	for range 3 {
-		asking.Go(func() { w.pawl(0, "issue "+strings.Replace(address, "acme", "ACME", 1)+" --strategy auto", "t2 is held") })
+		asking.Go(func() {
+			w.pawl(0, "issue "+strings.Replace(address, "acme", "ACME", 1)+" --strategy auto", "t2 is held")
+		})
 	}
 	asking.Wait()
 	w.pawl(0, "show t1", "replaced by t2")

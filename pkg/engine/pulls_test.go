@@ -66,8 +66,8 @@ func (w *hubWorld) approved() (address string) {
 func (w *hubWorld) expect(id task.ID, state task.State, reason task.Reason, says string) app.Detail {
 	w.t.Helper()
 	d := must(w.app().Show(w.t.Context(), id))
-	if d.State != state || d.Reason != reason || !strings.Contains(d.Task.Detail, says) {
-		w.t.Fatalf("%s is %s: %s\nwant %s %s %q\n%s", id, d.Standing(), d.Task.Detail, state, reason, says, d.History())
+	if d.State != state || d.Reason != reason || !strings.Contains(d.Detail, says) {
+		w.t.Fatalf("%s is %s: %s\nwant %s %s %q\n%s", id, d.Standing(), d.Detail, state, reason, says, d.History())
 	}
 	return d
 }

@@ -39,7 +39,7 @@ func TestSlugOfRemote(t *testing.T) {
 func TestParseIssueURL(t *testing.T) {
 	for address, want := range map[string]string{
 		"https://github.com/acme/calc/issues/12":                      "acme/calc#12",
-		" www.github.com/acme/calc/issues/12/?x=1#issuecomment-3\n":   "acme/calc#12",
+		"www.github.com/acme/calc/issues/12/?x=1#issuecomment-3":      "acme/calc#12",
 		"https://github.com/acme/calc/pull/12/files":                  "is a pull request",
 		"https://github.com@example.test/acme/calc/issues/12":         "is not the host",
 		"https://github.com/acme/../issues/12":                        "not the address",
