@@ -124,7 +124,7 @@ func (d *desk) sees(texts ...string) {
 	}
 }
 
-func (d *desk) await(id task.ID, state task.State) task.Task {
+func (d *desk) await(id task.ID, state task.State) task.Task { //nolint:unparam // the id reads better at the call
 	d.Helper()
 	for deadline := time.Now().Add(time.Minute); ; time.Sleep(20 * time.Millisecond) {
 		t, err := d.other.Ledger.Task(d.Context(), id)

@@ -47,11 +47,11 @@ func (m *model) head() line {
 	}
 	// What does not fit is left out whole.
 	for _, fact := range []string{b.Today(), fmt.Sprintf("runway %.1f days", b.RunwayDays), b.Home} {
-		if longer := append(head, faint.of(" · "+fact)); longer.width() <= m.width {
-			head = longer
-		} else {
+		more := line{faint.of(" · " + fact)}
+		if head.width()+more.width() > m.width {
 			break
 		}
+		head = append(head, more...)
 	}
 	return head
 }
@@ -106,9 +106,9 @@ func gist(d app.Detail) string {
 	case d.State == task.Committed && d.Judgement() != nil:
 		return d.Judgement()[0].Text
 	case d.State == task.Handoff:
-		return "Next: " + d.Next + "\n" + d.Task.Detail
-	case d.Task.Detail != "":
-		return d.Task.Detail
+		return "Next: " + d.Next + "\n" + d.Detail
+	case d.Detail != "":
+		return d.Detail
 	}
 	return d.Instruction
 }
