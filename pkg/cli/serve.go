@@ -6,7 +6,6 @@ import (
 	"net"
 
 	"github.com/urfave/cli/v2"
-	"golang.org/x/sync/errgroup"
 
 	"pawl/pkg/app"
 	"pawl/pkg/config"
@@ -39,16 +38,17 @@ func (c *call) serve(service *app.Service) error {
 	if err := c.out.Flush(); err != nil {
 		return err
 	}
-	all, ctx := errgroup.WithContext(c.ctx)
+	ended := make(chan error)
 	for _, run := range frontEnds {
-		all.Go(func() error {
-			if err := run(ctx, service); ctx.Err() == nil {
-				return err
-			}
-			return nil
-		})
+		go func() { ended <- run(c.ctx, service) }()
 	}
-	return all.Wait()
+	// One that fails leaves the others running.
+	for range frontEnds[1:] {
+		if err := <-ended; err != nil {
+			a.Log.Warn().Msg(err.Error())
+		}
+	}
+	return <-ended
 }
 
 // frontEnds gathers those that are set up, and says so.

@@ -1,7 +1,12 @@
 package web_test
 
 import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
+	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -36,6 +41,32 @@ func TestServeNeedsAFrontEndAndRunsOnce(t *testing.T) {
 	must(t, s.serve.Wait())
 	s.Set("system", "web: {hosts: ['https://pc.example']}")
 	fails(2, "system.yaml:4", "", "serve")
+}
+
+func TestEitherFrontEndRunsWithoutTheOther(t *testing.T) {
+	t.Parallel()
+	var polled atomic.Bool
+	botAPI := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		polled.CompareAndSwap(false, strings.HasSuffix(r.URL.Path, "/getUpdates"))
+		time.Sleep(20 * time.Millisecond)
+		fmt.Fprint(w, `{"ok": true, "result": []}`)
+	}))
+	defer botAPI.Close()
+	s := &site{World: testenv.NewWorld(t), t: t, address: "127.0.0.1:0", called: map[string]bool{}}
+	s.Set("system", fmt.Sprintf("telegram: {allowed_users: [1], api_url: %q}", botAPI.URL))
+	botOnly := s.command("serve")
+	botOnly.Env = append(botOnly.Env, "PAWL_TELEGRAM_TOKEN=1:made-up")
+	must(t, botOnly.Start())
+	defer func() { _ = botOnly.Process.Kill() }()
+	eventually(t, "the bot", polled.Load)
+	must(t, botOnly.Process.Signal(os.Interrupt))
+	must(t, botOnly.Wait())
+
+	// With no token the bot fails at once.
+	s.pawl(testPassword, "password")
+	s.start()
+	time.Sleep(idleTime)
+	s.signIn(testPassword)
 }
 
 func TestKillMidTaskLosesNothing(t *testing.T) {
