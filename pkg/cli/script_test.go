@@ -58,7 +58,9 @@ func TestScripts(t *testing.T) {
 			"landed": func(ts *testscript.TestScript, _ bool, args []string) {
 				expect(ts, strconv.Itoa(strings.Count(world(ts).Git("rev-list", "main"), "\n")), args[0])
 			},
-			"need":  func(ts *testscript.TestScript, _ bool, args []string) { testenv.Need(ts.Value("t").(testing.TB), args...) },
+			"need": func(ts *testscript.TestScript, _ bool, args []string) {
+				testenv.Need(ts.Value("t").(testing.TB), args...)
+			},
 			"state": stateIs, "exits": exitsWith, "until": waitUntil, "watched": addWatched, "asking": awaitAsking,
 		},
 	})
