@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"fmt"
 	"sync"
 	"sync/atomic"
 
@@ -88,6 +89,9 @@ func (p *repo) keepWatch(ctx context.Context) {
 	if !h.explained {
 		h.explained = true
 		p.run.check(p.run.Ledger.Explain(ctx, p.Name, h.reason, h.detail, task.BaseRed, task.Environment))
+	}
+	if h.reason != "" {
+		p.run.obstacle = fmt.Sprintf("%s waits as %s; `pawl status` says why", p.Name, h.reason)
 	}
 	if h.reason != "" && h.tip != "" && open != nil {
 		if tip, err := open.Tip(ctx); err == nil && tip != h.tip {

@@ -19,7 +19,7 @@ import (
 type SetupError struct{ Command, Output string }
 
 func (e *SetupError) Error() string {
-	return fmt.Sprintf("setup_cmd `%s` failed; mend it in repos.yaml, or install what it needs:\n%s", e.Command, e.Output)
+	return fmt.Sprintf("setup_cmd `%s` failed; mend it in repos.yaml, or install what it needs.\n%s", e.Command, e.Output)
 }
 
 // setupRecord is what setup_cmd left in a workspace.
