@@ -115,7 +115,6 @@ func (t *trial) test(ctx context.Context, e *engine.Engine, landed git.Hash) err
 	}
 	outcome, err := t.fix.Test(ctx, scratch.Repo, scratch.Lab, landed+"^", landed)
 	switch {
-	case ctx.Err() != nil:
 	case err != nil:
 		t.Reason, t.Detail = task.Environment, fmt.Sprintf("cannot run the hidden tests: %v", err)
 	case outcome.Passed:
@@ -123,5 +122,5 @@ func (t *trial) test(ctx context.Context, e *engine.Engine, landed git.Hash) err
 	default:
 		t.Result, t.Detail = eval.Wrong, plain.Clip(outcome.Output, 1000)
 	}
-	return nil
+	return ctx.Err()
 }

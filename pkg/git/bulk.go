@@ -84,7 +84,7 @@ func (r *Repo) EachTouch(ctx context.Context, commits []Hash, use func(Touch)) e
 			case touch.Commit != "":
 				use(touch)
 			}
-			if err != nil {
+			if errors.Is(err, io.EOF) {
 				return nil
 			}
 			id, message, _ := strings.Cut(field, " ")

@@ -12,10 +12,7 @@ const entryBytes = 5
 
 func (b bag) size() int { return len(b) / entryBytes }
 
-func (b bag) at(i int) (term, int) {
-	entry := b[i*entryBytes:][:entryBytes]
-	return term(binary.LittleEndian.Uint32(entry)), int(entry[4])
-}
+func (b bag) at(i int) term { return term(binary.LittleEndian.Uint32(b[i*entryBytes:])) }
 
 // tally counts terms. It is an open-addressed table, because a map takes most of the time of indexing.
 type tally struct {

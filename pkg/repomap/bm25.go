@@ -1,9 +1,6 @@
 package repomap
 
-import (
-	"encoding/binary"
-	"math"
-)
+import "math"
 
 // BM25's usual constants: how soon repeats stop counting, and how much length counts against a document.
 const (
@@ -36,7 +33,7 @@ func (q *query) match(n int, document func(i int) bag) *matches {
 	for i := range n {
 		length, start := 0, len(m.found)
 		for b := document(i); len(b) >= entryBytes; b = b[entryBytes:] {
-			t, count := term(binary.LittleEndian.Uint32(b)), uint16(b[4])
+			t, count := b.at(0), uint16(b[4])
 			if length += int(count); !maybe[uint16(t)] {
 				continue
 			}

@@ -84,12 +84,12 @@ func (c *cache) loadRecords(data []byte) bool {
 func (c *cache) put(k key, r record) { c.records[k], c.unsaved = r, append(c.unsaved, k) }
 
 // save writes what is new. Once the folder is scattered or mostly stale, it writes just what is in use instead.
-func (c *cache) save(inUse func() []key, count int) {
+func (c *cache) save(inUse func() []key, mostInUse int) {
 	keys, replaced := c.unsaved, []string(nil)
 	if c.unsaved = nil; c.dir == "" || len(keys) == 0 {
 		return
 	}
-	if len(c.segments) >= mostSegments || len(c.records) > 2*count+1000 {
+	if len(c.segments) >= mostSegments || len(c.records) > 2*mostInUse+1000 {
 		keys, replaced, c.segments = inUse(), c.segments, nil
 		kept := make(map[key]record, len(keys))
 		for _, k := range keys {

@@ -17,8 +17,7 @@ func (m *Map) past() past {
 	for _, commit := range m.history {
 		paths := commit.get(linkField)
 		for e := range paths.size() {
-			id, _ := paths.at(e)
-			places[id] = -1
+			places[paths.at(e)] = -1
 		}
 	}
 	for i, f := range m.files {
@@ -30,7 +29,7 @@ func (m *Map) past() past {
 	for age, commit := range m.history {
 		paths := commit.get(linkField)
 		for e := range paths.size() {
-			if id, _ := paths.at(e); places[id] >= 0 {
+			if id := paths.at(e); places[id] >= 0 {
 				p.touched[age] = append(p.touched[age], places[id])
 			}
 		}
@@ -44,7 +43,7 @@ func (p past) alike(q *query) []float64 {
 	points := make([]float64, len(p.files))
 	for age, files := range p.touched {
 		// The cube keeps many faint likenesses from outweighing one close one.
-		share := math.Pow(likeness[age], 3) / math.Sqrt(float64(len(files)))
+		share := likeness[age] * likeness[age] * likeness[age] / math.Sqrt(float64(len(files)))
 		for _, i := range files {
 			points[i] += share
 		}

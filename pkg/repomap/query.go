@@ -71,8 +71,8 @@ func (q *query) matched(bags ...bag) (words []string) {
 	var places []int
 	for _, b := range bags {
 		for e := range b.size() {
-			if t, _ := b.at(e); q.find(t) >= 0 {
-				places = append(places, q.find(t))
+			if at := q.find(b.at(e)); at >= 0 {
+				places = append(places, at)
 			}
 		}
 	}

@@ -48,7 +48,8 @@ func (m *Map) paired(leaders []leader) column {
 func (m *Map) partners(of int) (nearest []int) {
 	f, best := m.files[of], -1
 	for i, other := range m.files {
-		if other.subject != f.subject || !(f.class == lang.Source && other.class == lang.Test || f.class == lang.Test && other.class == lang.Source) {
+		isPair := f.class == lang.Source && other.class == lang.Test || f.class == lang.Test && other.class == lang.Source
+		if !isPair || other.subject != f.subject {
 			continue
 		}
 		nearness := sharedTerms(f.folder, other.folder)
@@ -70,8 +71,7 @@ func (m *Map) partners(of int) (nearest []int) {
 func sharedTerms(a, b bag) (shared int) {
 	for i := range a.size() {
 		for j := range b.size() {
-			one, _ := a.at(i)
-			if other, _ := b.at(j); one == other {
+			if a.at(i) == b.at(j) {
 				shared++
 			}
 		}
@@ -91,7 +91,7 @@ func (m *Map) imported(leaders []leader) column {
 	for _, l := range leaders {
 		imports := m.files[l.file].record.get(linkField)
 		for e := range imports.size() {
-			module, _ := imports.at(e)
+			module := imports.at(e)
 			for _, i := range modules[module] {
 				c.offer(i, l, 1/float64(len(modules[module])))
 			}

@@ -143,7 +143,8 @@ func (s *scanner) readRust(l line) {
 	if l.take("pub(") {
 		l.through(')')
 	}
-	for l.take("async ") || l.take("unsafe ") || l.take(`extern "C" `) {
+	for _, qualifier := range [...]string{"async ", "unsafe ", `extern "C" `} {
+		l.take(qualifier)
 	}
 	switch string(l.word()) {
 	case "use":
