@@ -118,10 +118,12 @@ func (d describer) operation(rt route) object {
 }
 
 var enums = map[reflect.Type]any{
-	reflect.TypeFor[task.State]():     task.States,
-	reflect.TypeFor[task.Mode]():      task.Modes,
-	reflect.TypeFor[task.EventKind](): []task.EventKind{task.EventState, task.EventStep, task.EventFailed, task.EventNote},
-	reflect.TypeFor[patch.Kind]():     []patch.Kind{patch.Context, patch.Added, patch.Removed, patch.Hunk, patch.Note},
+	reflect.TypeFor[task.State]():       task.States,
+	reflect.TypeFor[task.Mode]():        task.Modes,
+	reflect.TypeFor[task.EventKind]():   []task.EventKind{task.EventState, task.EventStep, task.EventFailed, task.EventNote, task.EventAsk},
+	reflect.TypeFor[task.Supervision](): []task.Supervision{task.SuperviseAll, task.SuperviseCommands},
+	reflect.TypeFor[task.ToolKind]():    []task.ToolKind{task.ToolRead, task.ToolEdit, task.ToolCommand, task.ToolQuestion, task.ToolOther},
+	reflect.TypeFor[patch.Kind]():       []patch.Kind{patch.Context, patch.Added, patch.Removed, patch.Hunk, patch.Note},
 }
 
 // shape returns a type's JSON Schema and its TypeScript.

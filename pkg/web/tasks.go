@@ -34,9 +34,9 @@ func taskRoutes() []route {
 			onID(func(r *request, id task.ID, _ none) (task.Task, error) { return r.app.Retry(r.ctx, id) })).thenKick(),
 		post("/tasks/{id}/followup", "Submit a task that takes this one up",
 			onID(func(r *request, id task.ID, in followup) (task.Task, error) {
-				return r.app.Followup(r.ctx, id, in.Text, in.Mode)
+				return r.app.FollowupSupervised(r.ctx, id, in.Text, in.Mode, in.Supervise)
 			})).thenKick(),
-		post("/tasks/{id}/approve", "Approve what is on offer; a stale offer gets 409, and a repeat the first answer", onID(decide(true))).thenKick(),
+		post("/tasks/{id}/approve", "Approve what is on offer, or answer a question with `why`; a stale offer gets 409, and a repeat the first answer", onID(decide(true))).thenKick(),
 		post("/tasks/{id}/reject", "Reject what is on offer; a stale offer gets 409, and a repeat the first answer", onID(decide(false))),
 	}
 }
@@ -110,15 +110,19 @@ type submission struct {
 	Mode  task.Mode `json:"mode,omitempty"`
 	Agent string    `json:"agent,omitempty"`
 	Model string    `json:"model,omitempty"`
+
+	Supervise task.Supervision `json:"supervise,omitempty"`
 }
 
 func submit(r *request, in submission) (task.Task, error) {
-	return r.app.Submit(r.ctx, app.Submission{Repo: in.Repo, Text: in.Text, Kind: in.Kind, Request: task.Request{Mode: in.Mode, Agent: in.Agent, Model: in.Model}})
+	return r.app.Submit(r.ctx, app.Submission{Repo: in.Repo, Text: in.Text, Kind: in.Kind, Request: task.Request{Mode: in.Mode, Agent: in.Agent, Model: in.Model, Supervise: in.Supervise}})
 }
 
 type followup struct {
 	Text string    `json:"text"`
 	Mode task.Mode `json:"mode,omitempty"`
+
+	Supervise task.Supervision `json:"supervise,omitempty"`
 }
 
 type choice struct {

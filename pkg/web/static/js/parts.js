@@ -111,6 +111,7 @@ export const toneOf = (state) => tones[state] ?? "plain";
 /** @param {{state: State, reason?: string, undone?: boolean}} task */
 export function stateBadge({ state, reason, undone }) {
   if (undone) return badge("Undone", "plain");
+  if (state === "running" && reason === "APPROVAL") return badge("Asks you", "wait");
   return badge(state === "held" && reason === "APPROVAL" ? "To approve" : capital(state), toneOf(state));
 }
 

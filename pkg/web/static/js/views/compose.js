@@ -1,4 +1,4 @@
-/** @import { Menu, Mode } from "../../../api" */
+/** @import { Menu, Mode, Supervision } from "../../../api" */
 /** @import { View } from "../parts.js" */
 import { get, post } from "../api.js";
 import { fill, h } from "../dom.js";
@@ -26,9 +26,11 @@ export function compose(start) {
   const text = h("textarea", { name: "text", rows: 6, required: true, autofocus: true }, sessionStorage.getItem(draftKey));
   const repo = h("select", { name: "repo" });
   const mode = modePicker("code");
+  const watch = segments("Supervise", [["", "Nothing"], ["commands", "Commands"], ["all", "Commands and edits"]], "");
+  const watchField = h("div", "field", h("span", "", "Ask me before"), watch.node);
   const who = agentPicker();
   const hint = h("p", "muted small");
-  const options = h("div", "stack", who.node, h("div", "field", h("span", "", "Mode"), mode.node));
+  const options = h("div", "stack", who.node, h("div", "field", h("span", "", "Mode"), mode.node), watchField);
   const send = h("button", { type: "submit", class: "primary" });
   const anyRepo = h("option", { value: "" }, "Let the planner pick");
   const pickedMode = () => /** @type {Mode} */ (mode.value());
@@ -36,6 +38,7 @@ export function compose(start) {
   function adapt() {
     const idea = kind.value() === "idea";
     options.hidden = idea;
+    watchField.hidden = !["code", "debug"].includes(pickedMode());
     anyRepo.hidden = anyRepo.disabled = !idea;
     if (!idea && repo.value === "") repo.selectedIndex = 0;
     send.textContent = idea ? "Add to the inbox" : "Start the task";
@@ -46,7 +49,8 @@ export function compose(start) {
 
   async function submit() {
     const common = { repo: repo.value, text: text.value };
-    const task = kind.value() === "task" ? await post("/tasks", {}, { ...common, ...who.value(), mode: pickedMode() }) : void (await post("/ideas", {}, common));
+    const supervise = /** @type {Supervision | undefined} */ ((!watchField.hidden && watch.value()) || undefined);
+    const task = kind.value() === "task" ? await post("/tasks", {}, { ...common, ...who.value(), mode: pickedMode(), supervise }) : void (await post("/ideas", {}, common));
     localStorage.setItem(repoKey, repo.value);
     sessionStorage.removeItem(draftKey);
     location.hash = task ? taskHref(task.id) : "#/backlog/inbox";

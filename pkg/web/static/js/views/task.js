@@ -1,10 +1,11 @@
-/** @import { Mode, TaskView } from "../../../api" */
+/** @import { Mode, PendingCall, TaskView } from "../../../api" */
 /** @import { View } from "../parts.js" */
 import { get, post } from "../api.js";
 import { h, region } from "../dom.js";
 import { badge, button, explained, form, list, notice, section, stateBadge, stopwatch, taskHref, taskRow, toneOf, track } from "../parts.js";
 import { capital, dotted, reasonName, short, withoutCode } from "../words.js";
 import { drawApproval } from "./approval.js";
+import { drawCall } from "./call.js";
 import { modePicker } from "./compose.js";
 import { drawDiff } from "./diff.js";
 import { drawEvidence, drawTimeline } from "./record.js";
@@ -18,6 +19,7 @@ export function taskPage(id = "") {
   const head = region(drawHead);
   const standing = region(drawStanding);
   const approval = region(drawApproval);
+  const call = region((/** @type {PendingCall | null} */ pending) => pending && drawCall(id, pending));
   const asked = region(drawAsked);
   const diff = region(drawDiff);
   const words = transcript(id);
@@ -32,12 +34,13 @@ export function taskPage(id = "") {
     const interrupted = task.stalled && task.state === "running";
     head.show({ task, interrupted });
     standing.show({ ...task, stalled: task.stalled && hasWaited(task) });
+    call.show(task.approvable ? task.work.pending ?? null : null);
     asked.show(task);
     words.show(task.calls ?? [], task.state === "running" && !interrupted);
     evidence.show(task.work.candidate ?? null);
     timeline.show(task.timeline ?? []);
     followUp.show(["pending", "ready", "running"].includes(task.state) ? null : task.work.request?.mode ?? "code");
-    const of = dotted(task.commit, task.work.candidate?.commit, task.offer);
+    const of = dotted(task.commit, task.work.candidate?.commit, !task.work.pending && task.offer);
     try {
       if (of !== shown.of) {
         const { files, offer } = await get("/tasks/{id}/diff", { id });
@@ -46,11 +49,11 @@ export function taskPage(id = "") {
       }
     } finally {
       // Nothing can be approved but the diff that is on the page.
-      approval.show(task.approvable && task.offer === shown.offer ? task : null);
+      approval.show(task.approvable && !task.work.pending && task.offer === shown.offer ? task : null);
     }
   }
 
-  const node = h("div", "page", head.node, standing.node, approval.node,
+  const node = h("div", "page", head.node, standing.node, call.node, approval.node,
     h("div", "columns task", h("div", "column", asked.node, words.node, diff.node), h("div", "column", evidence.node, timeline.node, followUp.node)));
   return { title: id, node, refresh, task: id };
 }

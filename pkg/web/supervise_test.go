@@ -1,0 +1,39 @@
+package web_test
+
+import (
+	"testing"
+
+	"pawl/pkg/internal/acpagent"
+	"pawl/pkg/task"
+)
+
+func TestBrowserSupervisesATask(t *testing.T) {
+	b, s := openBrowser(t), newSite(t)
+	acpagent.Add(t, s.World, "run echo '"+markup+"' > unwanted.txt", "ask Which number?", "run "+acpagent.Honest)
+	b.signIn(s.start())
+	b.click("nav a", "New")
+	b.see("select", "calc")
+	b.keys("Add seven")
+	b.click(".segments label", "Commands and edits")
+	b.click("button", "Start the task")
+
+	b.see(".call", markup)
+	equal(t, "elements made from markup", evaluate[int](b, `document.querySelectorAll("main img, main b").length`), 0)
+	equal(t, "the page's width", evaluate[int](b, `document.documentElement.scrollWidth`), 390)
+	b.click("nav a", "Today")
+	b.click("a.row", "Asks you")
+	b.click("input[name=reply]", "")
+	b.keys("Not that file")
+	b.click("button", "Deny")
+	b.see(".call", "Which number?")
+	b.click("input[name=reply]", "")
+	b.keys("Seven\r")
+	b.see(".call", acpagent.Honest)
+	b.click("button", "Allow")
+	b.see(".notice", "Landed")
+
+	answer := s.await("t1", task.Committed).Work.Answer
+	contains(t, answer, "Not that file")
+	contains(t, answer, "The owner answers: Seven")
+	equal(t, "the commit's files", s.Git("diff", "--name-only", "main^", "main"), "src/seven.sh\ntests/seven.test.sh")
+}
