@@ -74,12 +74,14 @@ func (l *Ledger) EachTask(ctx context.Context, f Filter, visit func(task.Task) e
 	and(f.From != "", "day >= ?", f.From)
 	and(f.To != "", "day <= ?", f.To)
 	and(f.Before != 0, "id < ?", f.Before)
-	tail := " FROM tasks WHERE " + strings.Join(where, " AND ") + " ORDER BY id"
+	order := " ORDER BY id"
 	if f.Newest {
-		tail += " DESC"
+		order += " DESC"
 	}
+	tail := " FROM tasks WHERE " + strings.Join(where, " AND ") + order
 	if f.Limit > 0 {
-		tail, args = tail+" LIMIT ?", append(args, f.Limit)
+		// Picking the ids from an index first spares reading the rows that the limit would drop.
+		tail, args = " FROM tasks WHERE id IN (SELECT id"+tail+" LIMIT ?)"+order, append(args, f.Limit)
 	}
 	if f.Whole {
 		return each(ctx, l.db, taskFields, visit, "SELECT "+taskColumns+tail, args...)
