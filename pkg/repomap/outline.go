@@ -152,8 +152,11 @@ func summarize(files []*file, room int) string {
 	heading := best
 	for depth := 1; depth <= 6; depth++ {
 		counts := map[string]int{}
+		isDeeper := false
 		for _, f := range files {
-			counts[folderAt(f.path, depth)]++
+			folder := folderAt(f.path, depth)
+			counts[folder]++
+			isDeeper = isDeeper || strings.Contains(strings.TrimPrefix(f.path, folder), "/")
 		}
 		lines := make([]string, 0, len(counts))
 		for folder, count := range counts {
@@ -167,7 +170,9 @@ func summarize(files []*file, room int) string {
 			}
 			break
 		}
-		best = text
+		if best = text; !isDeeper {
+			break
+		}
 	}
 	return best
 }
