@@ -14,6 +14,7 @@ import (
 
 	"pawl/pkg/app"
 	"pawl/pkg/config"
+	"pawl/pkg/internal/loophub"
 	"pawl/pkg/internal/testenv"
 	"pawl/pkg/ledger"
 	"pawl/pkg/patch"
@@ -37,10 +38,12 @@ func TestEveryOperation(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
 	s.Set("repos", "land: approve")
+	hub := loophub.New(t, s.World)
 	s.start()
 	tourApproval(s)
 	tourSteering(s)
 	tourPlans(s)
+	tourIssues(s, hub)
 	s.Write(testenv.Files{"notes.txt": "mine\n"})
 	equal(t, "uncommitted files", get[app.GitPanel](s, "/repos/calc/git").DirtyFiles, 1)
 	contains(t, post[app.GitPanel](s, "/repos/calc/git", `{"action": "commit", "message": "Keep notes"}`).Done, "Committed 1 file")

@@ -19,6 +19,7 @@ import (
 
 	"pawl/pkg/app"
 	"pawl/pkg/cli"
+	"pawl/pkg/internal/loophub"
 	"pawl/pkg/internal/testenv"
 	"pawl/pkg/task"
 )
@@ -90,6 +91,7 @@ func newSite(t testing.TB) *site {
 func (s *site) command(args ...string) *exec.Cmd {
 	cmd := exec.Command(cmp.Or(s.program, os.Args[0]), args...)
 	cmd.Env = []string{asPawl + "=1", "PAWL_HOME=" + s.Home, "HOME=" + filepath.Join(s.Root, "user"), "PATH=" + os.Getenv("PATH")}
+	cmd.Env = append(cmd.Env, loophub.TokenEnv+"="+loophub.Token)
 	must(s.t, os.MkdirAll(filepath.Join(s.Root, "user"), 0o700))
 	return cmd
 }

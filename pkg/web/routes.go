@@ -23,6 +23,7 @@ func routes() []route {
 	return slices.Concat(taskRoutes(), []route{
 		get("/status", "How things stand now", board.status),
 		eventsRoute(),
+		issueRoute(),
 		post("/stop", "Set the kill switch", func(r *request, _ none) (none, error) { return none{}, app.Stop(r.app.Config.Home) }),
 		post("/resume", "Lift the kill switch", func(r *request, _ none) (none, error) { return none{}, r.app.Resume(r.ctx) }).thenKick(),
 		post("/continue", "Take up the tasks that the status lists as stalled", func(*request, none) (none, error) { return none{}, nil }).thenKick(),

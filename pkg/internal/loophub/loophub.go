@@ -18,7 +18,7 @@ import (
 
 // The variable that holds the token, and the token that the hub takes.
 const (
-	tokenEnv = "PAWL_LOOPHUB_TOKEN"
+	TokenEnv = "PAWL_LOOPHUB_TOKEN"
 	Token    = "loop" + "hub-0f9e8d7c6b5a"
 )
 
@@ -68,9 +68,9 @@ func New(t testing.TB, w *testenv.World) *Hub {
 	w.Git("remote", "add", "origin", h.URL+"/acme/calc.git")
 	w.Git("config", "credential.helper", "")
 	w.Git("config", "http.proxy", "")
-	w.Set("system", fmt.Sprintf("github: {token_env: %s, api_url: %q, allowed_owners: [Acme]}", tokenEnv, h.URL+"/api"))
+	w.Set("system", fmt.Sprintf("github: {token_env: %s, api_url: %q, allowed_owners: [Acme]}", TokenEnv, h.URL+"/api"))
 	// Every hub has the same token, so tests may run in parallel.
-	_ = os.Setenv(tokenEnv, Token)
+	_ = os.Setenv(TokenEnv, Token)
 	return h
 }
 
