@@ -81,12 +81,13 @@ func (r *run) askForBriefs(ctx context.Context, p *repo, batch []task.Task, ids 
 	if err != nil {
 		return none, err
 	}
-	var about []string
+	// The first line weighs most.
+	var about, instructions []string
 	for _, t := range batch {
-		about = append(append(about, t.Title), t.Files...)
+		about, instructions = append(append(about, t.Title), t.Files...), append(instructions, t.Instruction)
 	}
 	data := prompt.Brief{Repo: p.Name, VerifyCmd: p.VerifyCmd, Tasks: batch}
-	if data.Outline, err = open.Outline(ctx, tip, strings.Join(about, " ")); err != nil {
+	if data.Outline, err = open.Outline(ctx, tip, strings.Join(about, " ")+"\n"+strings.Join(instructions, "\n")); err != nil {
 		return none, err
 	}
 	job := withBrief(r.job(batch[0], r.Route(batch[0]).Agent))
