@@ -67,7 +67,7 @@ func commands() []*cli.Command {
 		inGroup("3. Look", statusCommand(), tuiCommand(), reportCommand(), tasksCommand(), showCommand(), routeCommand(), contextCommand(), usageCommand(), exportCommand()),
 		inGroup("4. Steer", retryCommand(), approveCommand(), rejectCommand(), cancelCommand(), undoCommand(), pushCommand(), resolveCommand(), stopCommand(), resumeCommand()),
 		inGroup("5. The gate by itself", gateCommand(), evalCommand()),
-		inGroup("6. From a browser or a phone", serveCommand(), passwordCommand(), tokenCommand()),
+		inGroup("6. From a browser or a phone", serveCommand(), passwordCommand(), tokenCommand(), relayCommand(), pairCommand()),
 	)
 }
 

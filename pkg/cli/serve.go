@@ -16,7 +16,7 @@ import (
 func serveCommand() *cli.Command {
 	return &cli.Command{
 		Name: "serve", Usage: "run the web app and the Telegram bot",
-		Description: example("The web app runs once `pawl password` has set a password, and the bot once it is configured. "+
+		Description: example("The web app runs once `pawl password` has set a password, and the bot and the link to a relay once they are configured. "+
 			"By itself this starts no work and calls no agent.", "pawl serve"),
 		Flags:  []cli.Flag{&cli.StringFlag{Name: "listen", Usage: "the web app's `HOST:PORT`", DefaultText: "web.listen in system.yaml"}},
 		Action: action(0, 0, func(c *call) error { return app.Serve(c.ctx, c.home, c.progress, c.serve) }),
@@ -69,11 +69,18 @@ func (c *call) frontEnds(a *app.App) (list []frontEnd, err error) {
 		c.printf("The Telegram bot is on.\n")
 		list = append(list, telegram.Run)
 	}
+	if settings := a.Config.System.Relay; settings.URL != "" {
+		relayed, err := c.throughRelay(settings)
+		if err != nil {
+			return nil, err
+		}
+		list = append(list, relayed)
+	}
 	if len(list) == 0 {
-		return nil, app.Usagef("there is nothing to serve: run `pawl password` for the web app, or set up `telegram` in %s for the bot", c.home.SystemFile())
+		return nil, app.Usagef("there is nothing to serve: run `pawl password` for the web app, or set up `telegram` or `relay` in %s", c.home.SystemFile())
 	}
 	if !hasPassword {
-		c.printf("The web app is off until you run `pawl password` and start this again.\n")
+		c.printf("No port is open; for the web app on this machine, run `pawl password` and start this again.\n")
 	}
 	return list, nil
 }

@@ -20,12 +20,12 @@ import (
 
 // browser is headless Chromium, the size of a phone.
 type browser struct {
-	t   *testing.T
+	t   testing.TB
 	ctx context.Context
 }
 
 // openBrowser fails the test on any exception or breach of the content policy.
-func openBrowser(t *testing.T) *browser {
+func openBrowser(t testing.TB) *browser {
 	testenv.Need(t, "chromium")
 	options := []chromedp.ExecAllocatorOption{chromedp.ExecPath("chromium"), chromedp.WSURLReadTimeout(patience), chromedp.Flag("no-sandbox", os.Geteuid() == 0)}
 	for flag := range strings.FieldsSeq("headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update disable-sync disable-dev-shm-usage hide-scrollbars") {

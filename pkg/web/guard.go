@@ -29,12 +29,7 @@ func Handler(service *app.Service) http.Handler {
 	mount(mux, service, sessionRoutes(&app.Door{}))
 	crossOrigin := http.NewCrossOriginProtection()
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		header := w.Header()
-		header.Set("Content-Security-Policy", contentPolicy)
-		header.Set("X-Content-Type-Options", "nosniff")
-		header.Set("Referrer-Policy", "no-referrer")
-		header.Set("Cross-Origin-Opener-Policy", "same-origin")
-		header.Set("Cross-Origin-Resource-Policy", "same-origin")
+		harden(w.Header())
 		a, _ := service.App()
 		switch {
 		case !knownHost(r, a.Config.System.Web):
@@ -45,6 +40,14 @@ func Handler(service *app.Service) http.Handler {
 			mux.ServeHTTP(w, r)
 		}
 	})
+}
+
+func harden(header http.Header) {
+	header.Set("Content-Security-Policy", contentPolicy)
+	header.Set("X-Content-Type-Options", "nosniff")
+	header.Set("Referrer-Policy", "no-referrer")
+	header.Set("Cross-Origin-Opener-Policy", "same-origin")
+	header.Set("Cross-Origin-Resource-Policy", "same-origin")
 }
 
 // knownHost keeps out a site that points its own name at this machine. The port is free, as a tunnel changes it.

@@ -15,8 +15,13 @@ const farewell = 3 * time.Second
 
 // Serve answers on a listener until the context ends.
 func Serve(ctx context.Context, service *app.Service, listener net.Listener) error {
+	return ServeWith(ctx, Handler(service), listener)
+}
+
+// ServeWith is Serve for any handler.
+func ServeWith(ctx context.Context, handler http.Handler, listener net.Listener) error {
 	server := &http.Server{
-		Handler: Handler(service), BaseContext: func(net.Listener) context.Context { return ctx },
+		Handler: handler, BaseContext: func(net.Listener) context.Context { return ctx },
 		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
 	}
 	failed := make(chan error, 1)

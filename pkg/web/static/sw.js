@@ -14,6 +14,17 @@ worker.addEventListener("fetch", (event) => {
   if (request.mode === "navigate") event.waitUntil(keepFiles().catch(() => {}));
 });
 
+// Whatever a push holds, only the fixed line and a task's id are shown.
+worker.addEventListener("push", (event) => {
+  const [, id = ""] = /"id":"(t\d+)"/.exec(event.data?.text() ?? "") ?? [];
+  event.waitUntil(worker.registration.showNotification("Pawl needs you", { body: id, icon: "icon.png", data: id ? `./#/task/${id}` : "./" }));
+});
+
+worker.addEventListener("notificationclick", (event) => {
+  event.notification.close();
+  event.waitUntil(worker.clients.openWindow(event.notification.data));
+});
+
 async function keepFiles() {
   /** @type {string[]} */
   const files = await (await fetch("files.json")).json();

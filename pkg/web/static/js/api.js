@@ -1,4 +1,5 @@
 /** @import { Gets, Posts } from "../../api" */
+import { Unreachable } from "./relay/socket.js";
 import { transport } from "./transport.js";
 
 /** @typedef {Record<string, string | number | boolean | undefined>} Params those that the path does not name go in the query */
@@ -33,8 +34,8 @@ function pathOf(template, params) {
  */
 export async function call(method, template, params, options) {
   const unreachable = "Pawl cannot be reached.";
-  const response = await transport(method, pathOf(template, params), options).catch(() => {
-    throw new ApiError(0, unreachable);
+  const response = await transport(method, pathOf(template, params), options).catch((error) => {
+    throw new ApiError(0, error instanceof Unreachable ? error.message : unreachable);
   });
   if (response.ok) return response;
   if (response.status === 401 && template !== "/login") session.dispatchEvent(new Event("ended"));

@@ -63,6 +63,7 @@ const drawings = {
   alert: "M12 8v5M12 16.5h.01M12 3a9 9 0 1 0 .01 0",
   next: "m9 6 6 6-6 6",
   back: "m15 6-6 6 6 6",
+  bell: "M6 17v-6a6 6 0 1 1 12 0v6M4 17h16M10 20.5h4",
   leave: "M10 4H5v16h5M15 8l4 4-4 4M19 12H9",
 };
 

@@ -3,11 +3,14 @@ import { ApiError, post, session } from "./api.js";
 import { fill, h, icon } from "./dom.js";
 import { follow } from "./events.js";
 import { actions, button, messageOf, notice, toasts } from "./parts.js";
+import { pushSwitch, renewPush } from "./relay/push.js";
+import { relayed } from "./relay/served.js";
 import { coalesced } from "./time.js";
 import { hasSession, keepSession } from "./transport.js";
 import { backlog } from "./views/backlog.js";
 import { compose } from "./views/compose.js";
 import { gitPanel } from "./views/git.js";
+import { pairing, takeLink } from "./views/pair.js";
 import { reports } from "./views/reports.js";
 import { signIn } from "./views/signin.js";
 import { taskPage } from "./views/task.js";
@@ -31,7 +34,7 @@ const leave = button([icon("leave"), h("span", "", "Sign out")], signOut, "quiet
 leave.ariaLabel = "Sign out";
 const shell = h("div", "shell",
   h("button", { type: "button", class: "skip", click: () => main.focus() }, "Skip to the page"),
-  h("header", "bar", h("a", { class: "brand", href: "#/" }, h("img", { src: "icon.svg", alt: "" }), "Pawl"), h("nav", { "aria-label": "Pages" }, tabs), link, leave),
+  h("header", "bar", h("a", { class: "brand", href: "#/" }, h("img", { src: "icon.svg", alt: "" }), "Pawl"), h("nav", { "aria-label": "Pages" }, tabs), link, relayed && pushSwitch(), leave),
   main);
 
 /** @type {View | undefined} */
@@ -76,24 +79,27 @@ function enter() {
   fill(document.body, shell, toasts);
   route();
   connect();
+  if (relayed) renewPush();
 }
 
-function askPassword() {
-  if (document.querySelector(".sign-in")) return;
+/** @param {string} [invitation] a pairing link's fragment */
+function askToEnter(invitation) {
+  if (!invitation && document.querySelector(".sign-in")) return;
   view = undefined;
   refresh = async () => {};
   stream.abort();
   fill(main);
   document.title = "Sign in · Pawl";
-  fill(document.body, signIn(enter), toasts);
-  document.querySelector("input")?.focus();
+  fill(document.body, relayed ? pairing(enter, invitation) : signIn(enter), toasts);
+  if (!relayed) document.querySelector("input")?.focus();
 }
 
 async function signOut() {
+  if (relayed && !confirm("Unpair this device? To pair it again you need your PC.")) return;
   await post("/logout", {}, {});
   keepSession(null);
   sessionStorage.clear();
-  askPassword();
+  askToEnter();
 }
 
 function installWorker() {
@@ -103,11 +109,17 @@ function installWorker() {
   navigator.serviceWorker?.register(script).catch(() => {});
 }
 
-addEventListener("hashchange", route);
+/** Goes on as usual, unless the address is a pairing link. @param {() => void} usual */
+function unlessInvited(usual) {
+  const invitation = relayed && takeLink();
+  if (invitation) askToEnter(invitation);
+  else usual();
+}
+
+addEventListener("hashchange", () => unlessInvited(route));
 document.addEventListener("visibilitychange", connect);
-session.addEventListener("ended", askPassword);
+session.addEventListener("ended", () => askToEnter());
 actions.addEventListener("acted", () => refresh());
 setInterval(() => document.hidden || refresh(), glanceEvery);
-if (hasSession()) enter();
-else askPassword();
+unlessInvited(hasSession() ? enter : askToEnter);
 installWorker();

@@ -1,5 +1,8 @@
 // The one place where the app touches the network.
 
+import { forgetPairing, pairedWith, throughRelay } from "./relay/client.js";
+import { relayed } from "./relay/served.js";
+
 const csrfKey = `pawl csrf ${location.pathname}`;
 
 /**
@@ -10,15 +13,17 @@ const csrfKey = `pawl csrf ${location.pathname}`;
  * @returns {Promise<Response>}
  */
 export function transport(method, path, { body, signal } = {}) {
+  if (relayed) return throughRelay(method, path, { body, signal });
   const headers = { "Content-Type": "application/json", "X-CSRF-Token": localStorage.getItem(csrfKey) ?? "" };
   return fetch(`api/v1${path}`, { method, headers, body, signal, cache: "no-store" });
 }
 
 /** Reports whether there is anything to present to the API. It may yet be refused. */
-export const hasSession = () => localStorage.getItem(csrfKey) !== null;
+export const hasSession = () => (relayed ? pairedWith() !== undefined : localStorage.getItem(csrfKey) !== null);
 
 /** @param {string | null} csrf the page's half of the session, or null to forget it */
 export function keepSession(csrf) {
-  if (csrf === null) localStorage.removeItem(csrfKey);
+  if (relayed) forgetPairing();
+  else if (csrf === null) localStorage.removeItem(csrfKey);
   else localStorage.setItem(csrfKey, csrf);
 }
