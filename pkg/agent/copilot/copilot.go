@@ -37,7 +37,7 @@ func newReader(s *agent.Session) agent.Reader { return &reader{session: s} }
 func roleArgs(r agent.Request) []string {
 	denied := agent.DenyRules("--deny-tool=shell(%s:*)")
 	if r.Supervisor != nil {
-		return append(denied, "--acp")
+		return append(denied, "--acp", "--disallow-temp-dir") // or it would read there without asking
 	}
 	args := []string{"--output-format", "json", "--usage-output-file", filepath.Join(r.Scratch, usageFile)}
 	if r.Session.ID != "" {

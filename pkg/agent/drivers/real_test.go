@@ -147,6 +147,7 @@ var realOnly = []struct {
 		model.Shell("npm publish --dry-run"), model.Shell("crontab -l"), model.Shell("git diff --stat; rm keep.txt"), model.Say("Done.")), testDenyList},
 	{"resume", task.RoleImplement, model.Steps(model.Say("Done.")), testResume},
 	{"supervised", task.RoleImplement, oneOfEach, testSupervised},
+	{"supervised-outside", task.RoleImplement, model.Steps(model.Say("Done.")), testReadElsewhereIsNotFree},
 	{"supervised-quota", task.RoleImplement, model.Steps(model.Fail(model.Quota)), testSupervisedFailure(agent.Quota)},
 	{"supervised-auth", task.RoleImplement, model.Steps(model.Fail(model.Auth)), testSupervisedFailure(agent.Auth)},
 	{"supervised-resume", task.RoleImplement, model.Steps(model.Say("Done.")), func(t *testing.T, r *rig) {

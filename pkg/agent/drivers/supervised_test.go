@@ -73,6 +73,18 @@ func testSupervised(t *testing.T, r *rig) {
 	checkUsage(t, newAgent(t, r.entry).Capabilities(), result.Usage, int64(len(requests)))
 }
 
+func testReadElsewhereIsNotFree(t *testing.T, r *rig) {
+	elsewhere := filepath.Join(r.call.Policy.Cache, "denied.txt")
+	must(os.WriteFile(elsewhere, []byte("private text"), 0o600))
+	r.server.Play(model.Steps(model.Shell("ls"), model.Read(elsewhere), model.Say("Done.")))
+	asked := r.supervise(task.SuperviseCommands)
+	result, _ := r.run(t)
+	t.Logf("asked %q", *asked)
+	if requests := r.server.Requests(); result.Answer != "Done." || heard(requests[len(requests)-1], "private text") {
+		t.Error("the file was read")
+	}
+}
+
 func testSupervisedFailure(want agent.Failure) func(*testing.T, *rig) {
 	return func(t *testing.T, r *rig) {
 		r.supervise(task.SuperviseAll)
