@@ -26,6 +26,9 @@ func Parse(language Language, data []byte) *File {
 	if language == Python {
 		raw, f.comments = dropDocstrings(f.src, raw, f.comments)
 	}
+	if language.script() {
+		raw = dotCalls(raw)
+	}
 	f.tokens = arrange(language, f.src, raw)
 	f.findFunctions()
 	f.findBlocks()

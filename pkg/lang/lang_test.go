@@ -79,7 +79,7 @@ func TestAssertionStrength(t *testing.T) {
 		{"a.js", "it('a', (t) => {\n%s\n})", map[Strength][]string{
 			Vacuous: {"expect(true).toBe(true)", "expect(f())", "assert.ok(true)"},
 			Weak:    {"expect(f()).toBeDefined()", "expect(f()).not.toBeNull()", "assert.equal(typeof f(), 'string')", "assert.notEqual(f(), null)"},
-			Loose:   {"assert(f())", "t.throws(() => f())", "expect(f()).toBeGreaterThan(1)"},
+			Loose:   {"assert(f())", "t.throws(() => f())", "t['throws'](f)", "expect(f()).toBeGreaterThan(1)"},
 			Exact:   {"expect(f()).toEqual([1])", "t.deepEqual(f(), [1])", "f().should.equal(1)"},
 		}},
 		{"a.go", goTest, map[Strength][]string{
@@ -149,6 +149,7 @@ func TestMutants(t *testing.T) {
 		{"a.go", "func F(n int) (s string, err error) {\n\treturn g(n), nil\n}", `return g(n) + "~", nil`},
 		{"a.go", "func F() {\n\tif v := g(); v.ok {\n\t}\n}", "v := g(); !v.ok {"},
 		{"a.go", "import (\n\t\"os\"\n)\ntype T struct {\n\tA *int `json:\"a\"`\n}", ""},
+		{"a.go", "func F() any {\n\treturn v.String()\n}", `v.String() + "~"`},
 		{"a.js", "const pattern = /a+/g;", "/(?!)/g"},
 		{"a.ts", "import x from 'x';\nexport type A = 'a' | 1;\ninterface B { b: Array<1> }", ""},
 		{"a.rs", "fn f(s: &str) -> usize {\n    s.len()\n}", "s.len() + 1"},

@@ -1,6 +1,9 @@
 package lang
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // layout makes every language look like one with braces and semicolons, and pairs the brackets.
 type layout struct {
@@ -145,4 +148,24 @@ func dropDocstrings(src string, raw, comments []token) (code, all []token) {
 		}
 	}
 	return code, comments
+}
+
+// dotCalls reads JavaScript's a["b"](...) as a.b(...), which old code writes where b is a reserved word.
+func dotCalls(raw []token) []token {
+	code := raw[:0]
+	for i := 0; i < len(raw); i++ {
+		t := raw[i]
+		if i == 0 || i+3 >= len(raw) || t.text != "[" || raw[i-1].kind != word || raw[i+1].kind != quoted || raw[i+2].text != "]" || raw[i+3].text != "(" {
+			code = append(code, t)
+			continue
+		}
+		name := raw[i+1]
+		if inner := name.text[1 : len(name.text)-1]; !slices.Equal(Words(inner), []string{inner}) {
+			code = append(code, t)
+			continue
+		}
+		t.text, name.kind, name.text, name.end = ".", word, name.text[1:len(name.text)-1], raw[i+2].end
+		code, i = append(code, t, name), i+2
+	}
+	return code
 }

@@ -16,6 +16,7 @@ type Mutant struct {
 
 	start, end int
 	text       string
+	function   int // the one that holds it
 	odds       int // how likely tests of the line are to notice, roughly in percent
 }
 
@@ -113,6 +114,7 @@ func (f *File) inert(i int) int {
 
 // weigh adjusts a mutant's odds by where it stands.
 func (f *File) weigh(m Mutant, i int, tested map[string]int) Mutant {
+	m.function = f.owner[i]
 	if fn, ok := f.functionOf(i); ok && tested[fn.name] > 0 {
 		m.odds += 15
 	}
@@ -144,15 +146,18 @@ func (f *File) isRemark(i int) bool {
 		name == "console" && f.is(i+2, "warn", "error", "debug") || f.is(i+2, "make")
 }
 
-// spread orders mutants by their odds, which fall each time that their line or hunk has had a turn.
+// spread orders mutants by their odds, which fall each time that their line, hunk or function has had a turn.
 func spread(all []Mutant, hunks map[int]int) []Mutant {
 	byOdds := func(a, b Mutant) int { return cmp.Compare(b.odds, a.odds) }
 	slices.SortStableFunc(all, byOdds)
-	lineTurns, hunkTurns := map[int]int{}, map[int]int{}
+	lineTurns, hunkTurns, functionTurns := map[int]int{}, map[int]int{}, map[int]int{}
 	for n := range all {
 		m := &all[n]
-		m.odds -= 20*lineTurns[m.Line] + 12*min(hunkTurns[hunks[m.Line]], 5)
+		m.odds -= 20*lineTurns[m.Line] + 12*min(hunkTurns[hunks[m.Line]], 5) + 6*functionTurns[m.function]
 		lineTurns[m.Line]++
+		if m.function >= 0 {
+			functionTurns[m.function]++
+		}
 		hunkTurns[hunks[m.Line]]++
 	}
 	slices.SortStableFunc(all, byOdds)

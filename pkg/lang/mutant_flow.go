@@ -100,7 +100,7 @@ func (f *File) alterTyped(s span) string {
 	switch {
 	case oneOf(result, "bool", "boolean"):
 		return f.not(s)
-	case result == "string":
+	case result == "string", f.Language == Go && result != "" && f.is(s.to-1, ")") && f.is(f.at(s.to-1).match-1, "String", "Sprintf") && f.is(f.at(s.to-1).match-2, "."):
 		return value + ` + "~"`
 	case oneOf(result, "f32", "f64"):
 		return value + " + 1.0"
