@@ -37,7 +37,7 @@ func newReader(s *agent.Session) agent.Reader { return &reader{session: s} }
 func roleArgs(r agent.Request) []string {
 	denied := agent.DenyRules("--deny-tool=shell(%s:*)")
 	if r.Supervisor != nil {
-		return append(denied, "--acp", "--disallow-temp-dir") // or it would read there without asking
+		return append(denied, "--acp")
 	}
 	args := []string{"--output-format", "json", "--usage-output-file", filepath.Join(r.Scratch, usageFile)}
 	if r.Session.ID != "" {
@@ -58,6 +58,10 @@ func launch(r agent.Request) (agent.Launch, error) {
 		State:   []string{state},
 		// Not config.json: Copilot exits if it cannot rewrite that.
 		Settings: agent.Under(state, "settings.json mcp-config.json lsp-config.json permissions-config.json agents extensions hooks installed-plugins pkg skills"),
+	}
+	if r.Supervisor != nil {
+		// It reads its temporary folder without asking, and over ACP ignores --disallow-temp-dir.
+		l.Env = []string{"TMPDIR=" + r.Scratch, "TEMP=" + r.Scratch, "TMP=" + r.Scratch}
 	}
 	if r.BaseURL == "" {
 		l.Setenv("COPILOT_GITHUB_TOKEN", r.APIKey)
