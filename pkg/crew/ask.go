@@ -41,11 +41,14 @@ func Ask[T any](ctx context.Context, c *Crew, q Question[T]) (Answer[T], error) 
 	}
 	q.Pool.Agents = slices.Clone(q.Pool.Agents)
 	var failures []string
+	garbled := false
 	repairs := map[string][]prompt.Repair{}
 	for {
 		seat, err := c.Take(ctx, q.Pool)
-		if unavailable, ok := errors.AsType[*UnavailableError](err); ok && failures != nil {
-			unavailable.Reason, unavailable.causes = task.AgentError, append(failures, unavailable.causes...)
+		if unavailable, ok := errors.AsType[*UnavailableError](err); ok {
+			if unavailable.Garbled = garbled; failures != nil {
+				unavailable.Reason, unavailable.causes = task.AgentError, append(failures, unavailable.causes...)
+			}
 		}
 		if err != nil {
 			return Answer[T]{}, err
@@ -63,6 +66,7 @@ func Ask[T any](ctx context.Context, c *Crew, q Question[T]) (Answer[T], error) 
 			if err == nil {
 				return Answer[T]{Value: value, Agent: name, Session: result.Session}, nil
 			}
+			garbled = true
 			if problem = "its answer could not be used: " + err.Error(); len(repairs[name]) < q.Repairs {
 				repairs[name] = append(repairs[name], prompt.Repair{Prompt: original, Answer: result.Answer, Problem: err.Error()})
 				continue

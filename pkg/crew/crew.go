@@ -95,8 +95,10 @@ func (c *Crew) Seniors(except ...string) Pool {
 type UnavailableError struct {
 	Reason task.Reason
 	// Until is when the first of them can be called again; zero if not in this run.
-	Until  time.Time
-	causes []string
+	Until time.Time
+	// Garbled means that one did answer, in a form that could not be read. It may have been saying no.
+	Garbled bool
+	causes  []string
 }
 
 func (e *UnavailableError) Error() string {

@@ -27,7 +27,7 @@ func (f *flight) checkCandidate(ctx context.Context) error {
 		return err
 	}
 	if evidence.Has(task.VerifyFail) {
-		if err := f.repo.environmentHolds(ctx, f.open, f.base()); err != nil {
+		if err := f.repo.environmentHolds(ctx, f.open, f.base(), f.task.Attempts >= f.Config.System.MaxAttempts); err != nil {
 			return err
 		}
 	}
@@ -70,22 +70,29 @@ func (f *flight) judge(ctx context.Context, c task.Candidate) (task.Evidence, er
 		candidate.Passed = c.Decision.Seen
 	}
 	evidence, err := f.open.gate.Judge(ctx, candidate)
+	if !is[*workspace.SetupError](err) {
+		return evidence, err
+	}
+	// The fault is the candidate's only if setup works on the base, and then fails on the candidate again.
+	if _, err := f.open.Lab.Verify(ctx, workspace.Trial{Commit: candidate.Base, Fresh: true}); err != nil {
+		return evidence, err
+	}
+	evidence, err = f.open.gate.Judge(ctx, candidate)
 	broken, isSetup := errors.AsType[*workspace.SetupError](err)
 	if !isSetup {
 		return evidence, err
 	}
-	// Setup worked on the base, so if the candidate changed what it installs, the fault is the candidate's.
-	changes, diffErr := f.open.Repo.Changes(ctx, candidate.Base, candidate.Commit)
-	finding := task.Finding{Code: task.VerifyFail, Final: true, Detail: fmt.Sprintf("`%s` fails with this change:\n%s", broken.Command, broken.Output), Mend: "make the manifest and its lock file agree"}
+	changes, err := f.open.Repo.Changes(ctx, candidate.Base, candidate.Commit)
+	finding := task.Finding{
+		Code: task.VerifyFail, Final: true, Detail: fmt.Sprintf("`%s` fails with this change:\n%s", broken.Command, broken.Output),
+		Mend: "Keep that command working. If you change a manifest, make its lock file agree.",
+	}
 	for _, change := range changes {
 		if stack.IsManifest(change.Path) || stack.IsLockFile(change.Path) {
 			finding.Restore = append(finding.Restore, change.Path)
 		}
 	}
-	if diffErr != nil || finding.Restore == nil {
-		return evidence, errors.Join(err, diffErr)
-	}
-	return task.Evidence{Base: c.Base, Command: f.repo.VerifyCmd, Findings: []task.Finding{finding}}, nil
+	return task.Evidence{Base: c.Base, Command: f.repo.VerifyCmd, Findings: []task.Finding{finding}}, err
 }
 
 func summarise(e task.Evidence) string {

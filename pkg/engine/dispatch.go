@@ -53,7 +53,7 @@ func (r *run) dispatch(ctx context.Context) error {
 		if free <= 0 && soon <= 0 {
 			break
 		}
-		if !p.examined(ctx) || r.overlaps(t) || !r.roomFor(v, t, agent) {
+		if !p.examined(ctx) || r.overlaps(v, t) || !r.roomFor(v, t, agent) {
 			continue
 		}
 		switch {
@@ -83,9 +83,18 @@ func (r *run) checkDisk() error {
 }
 
 // overlaps keeps apart tasks that name the same file, since the later would only conflict.
-func (r *run) overlaps(t task.Task) bool {
+func (r *run) overlaps(v view, t task.Task) bool {
+	shares := func(p *repo, files []string) bool {
+		return p == r.repo(t.Repo) && slices.ContainsFunc(t.Files, func(file string) bool { return slices.Contains(files, file) })
+	}
 	for _, f := range r.flights {
-		if f.repo == r.repo(t.Repo) && slices.ContainsFunc(t.Files, func(file string) bool { return slices.Contains(f.files, file) }) {
+		if shares(f.repo, f.files) {
+			return true
+		}
+	}
+	for _, held := range v.held {
+		if shares(r.repo(held.Repo), held.Files) {
+			r.obstacle = fmt.Sprintf("%s names a file that the held %s changes, and waits for it", t.ID, held.ID)
 			return true
 		}
 	}

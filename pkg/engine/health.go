@@ -131,10 +131,10 @@ func (p *repo) checkInstrument(ctx context.Context, open *openRepo, h *health) e
 	return nil
 }
 
-// environmentHolds makes sure that a failure is the candidate's own. A pass that is only remembered from an
-// earlier run says nothing of today's machine, so the base is run again unless something has passed since.
-func (p *repo) environmentHolds(ctx context.Context, open *openRepo, base git.Hash) error {
-	if open.Lab.Proved() {
+// environmentHolds makes sure that a failure is the candidate's own, by running a base that once passed again.
+// That costs a test run, so it is done only when the machine is in doubt, or the failure would be the task's last.
+func (p *repo) environmentHolds(ctx context.Context, open *openRepo, base git.Hash, last bool) error {
+	if !last && !open.Lab.Doubtful() {
 		return nil
 	}
 	trial := workspace.Trial{Commit: base}

@@ -80,23 +80,35 @@ func (f *flight) attempt(ctx context.Context, seat *crew.Seat) (*attempt, error)
 	if a.data.ForPerson = seat.Agent().Capabilities().Handoff; a.data.ForPerson {
 		return a, nil
 	}
+	w, err := f.workspaceFor(ctx, a)
+	if err != nil {
+		return nil, err
+	}
+	defer w.Release()
 	job := f.job(f.task, a.author)
 	job.Session, job.Supervisor = sessionOf(a.data.Follows), f.supervisor(a.author)
 	if job.Prompt, err = f.Prompts.Render(a.data); err != nil {
 		return nil, err
 	}
-	w, err := f.open.ForWriting(ctx, a.base.tip, a.start)
-	if err != nil {
-		if is[*workspace.SetupError](err) && a.start == a.base.tip {
-			f.repo.setHealth(&health{tip: a.base.tip, reason: task.Environment, detail: err.Error()})
-		}
-		return nil, err
-	}
-	defer w.Release()
 	if a.result, err = seat.Call(ctx, job, w); err == nil && a.result.Failure == "" {
 		a.commit, a.unreadable = w.Snapshot(context.WithoutCancel(ctx))
 	}
 	return a, err
+}
+
+// workspaceFor gives up the carried work if that is what breaks setup_cmd.
+func (f *flight) workspaceFor(ctx context.Context, a *attempt) (*workspace.Workspace, error) {
+	w, err := f.open.ForWriting(ctx, a.base.tip, a.start)
+	switch {
+	case !is[*workspace.SetupError](err):
+	case a.start == a.base.tip:
+		f.repo.setHealth(&health{tip: a.base.tip, reason: task.Environment, detail: err.Error()})
+	default:
+		a.data.Task.Work.Feedback += "\n\nThat work also breaks `" + f.repo.SetupCmd + "`."
+		a.start, a.data.Carried = a.base.tip, false
+		return f.workspaceFor(ctx, a)
+	}
+	return w, err
 }
 
 // prepareAttempt works out what the workspace starts with, and what the agent is told.

@@ -136,7 +136,7 @@ func (f *flight) notLanded(ctx context.Context, to destination, cause error) err
 	case h.reason != "" && !h.blind:
 		return errors.New(h.detail)
 	}
-	if err := f.repo.environmentHolds(ctx, f.open, h.tip); err != nil {
+	if err := f.repo.environmentHolds(ctx, f.open, h.tip, false); err != nil {
 		return err
 	}
 	return f.redo(ctx, task.VerifyFail, "The change does not work together with newer commits: "+cause.Error())

@@ -30,7 +30,8 @@ func (f *flight) review(ctx context.Context) error {
 	if errors.Is(err, errTooLongToReview) {
 		return f.fail(ctx, f.flawOfCandidate(nil).because(task.TooLarge, err.Error()+"; leave out generated files, or make a smaller change"))
 	}
-	if is[*crew.UnavailableError](err) && f.Config.System.Review.WhenUnavailable == config.UnavailableCommit && len(c.Evidence.Findings) == 0 {
+	nobody, unavailable := errors.AsType[*crew.UnavailableError](err)
+	if unavailable && !nobody.Garbled && f.Config.System.Review.WhenUnavailable == config.UnavailableCommit && len(c.Evidence.Findings) == 0 {
 		return f.conclude(ctx, func(edit *ledger.Edit) { edit.Note("not reviewed, as review.when_unavailable allows: " + err.Error()) })
 	} else if err != nil {
 		return err

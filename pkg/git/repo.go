@@ -116,12 +116,23 @@ func withAlternates(objects string, depth int) []string {
 
 func (r *Repo) objectsDir() string { return filepath.Join(r.commonDir, "objects") }
 
-// CheckIdentity fails when git would not know whose name to put on a commit.
+// CheckIdentity fails when git would not know whose name to put on a commit, or could not sign it.
 func (r *Repo) CheckIdentity(ctx context.Context) error {
 	if err := r.git.run(ctx, "var", "GIT_COMMITTER_IDENT"); err != nil {
 		return fmt.Errorf("git has no identity for %s; run `git config --global user.name NAME` and `git config --global user.email ADDRESS`", r.Dir)
 	}
+	if !r.enabled("commit.gpgsign") {
+		return nil
+	}
+	if err := r.git.run(ctx, "commit-tree", "-S", "-m", "Signing check", "HEAD^{tree}"); err != nil && r.hasCommit(ctx) {
+		return fmt.Errorf("you sign your commits in %s, and git cannot sign here; unlock your key, or turn commit.gpgsign off for this repo: %w", r.Dir, err)
+	}
 	return nil
+}
+
+func (r *Repo) hasCommit(ctx context.Context) bool {
+	_, err := r.Resolve(ctx, "HEAD")
+	return err == nil
 }
 
 // Hooks lists the commit and push hooks that the user's own git would run here, and Pawl's does not.

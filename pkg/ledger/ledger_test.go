@@ -260,3 +260,15 @@ func TestADamagedLedgerIsNamedAndLeftAlone(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestWhatWaitedForReplacedTasksWaitsForTheNewOnes(t *testing.T) {
+	l, old, replacement := fresh(t), named("old"), named("new")
+	plan(t, l, []*NewTask{old})
+	plan(t, l, []*NewTask{named("elsewhere", old)})
+	check(l.Reopen(t.Context(), 1))
+	expectStates(t, l, "old=dropped elsewhere=pending")
+	check(l.Fill(t.Context(), must(l.Milestone(t.Context(), 1)), []*NewTask{replacement}))
+	expectStates(t, l, "old=dropped elsewhere=pending new=ready")
+	move(t, l, replacement.ID, task.Running, task.Committed)
+	expectStates(t, l, "old=dropped elsewhere=ready new=committed")
+}

@@ -90,9 +90,16 @@ func (l *Ledger) Fill(ctx context.Context, m task.Milestone, tasks []*NewTask) e
 			list = append(list, placed{t, m.ID, later})
 		}
 		tx.addTasks(m.Repo, list)
+		// What waited, in other milestones, for the old tasks now waits for the new ones.
+		const outside = ` FROM dependencies JOIN tasks old ON old.id = needs JOIN tasks t ON t.id = task
+			WHERE old.milestone = ?1 AND old.state IN ('parked', 'blocked', 'dropped') AND t.milestone != ?1 AND t.state IN ('pending', 'ready', 'blocked')`
+		for _, t := range tasks {
+			tx.exec("INSERT OR IGNORE INTO dependencies (task, needs) SELECT task, ?2"+outside, m.ID, t.ID)
+		}
 		if len(tasks) > 0 {
 			tx.replace(m.ID, "'parked', 'blocked'")
 		}
+		tx.settle("SELECT "+summaryColumns+" FROM tasks WHERE id IN (SELECT task"+outside+")", m.ID)
 		tx.settleFrom(m.ID, m.ID)
 		return nil
 	})

@@ -24,7 +24,8 @@ const (
 		UNION ALL SELECT 0, 'pending', id FROM milestones WHERE id IN (` + earlierMilestones + `) AND NOT decomposed
 		LIMIT 1`
 	directObstacle = `SELECT id, state, 0 FROM dependencies JOIN tasks ON id = needs
-		WHERE task = ?1 AND state NOT IN ('committed', 'dropped', 'answered') AND NOT (?2 AND state = 'cancelled')
+		WHERE task = ?1 AND NOT (?2 AND state = 'cancelled') AND (state NOT IN ('committed', 'dropped', 'answered')
+			OR state = 'dropped' AND milestone IN (SELECT id FROM milestones WHERE id = milestone AND NOT decomposed))
 		ORDER BY state IN ('parked', 'blocked', 'cancelled') DESC LIMIT 1`
 )
 

@@ -2,6 +2,7 @@ package stack
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 )
 
@@ -60,7 +61,18 @@ func nodeStack(p project) Stack {
 	}
 	file := readPackage(p)
 	m := managerOf(p, file)
-	return Stack{Name: "Node (" + m.name + ")", Setup: m.install, Verify: all(typeCheck(p, file, m), nodeTests(file, m))}
+	return Stack{Name: "Node (" + m.name + ")", Setup: m.install, Verify: all(rebuild(file, m), typeCheck(p, file, m), nodeTests(file, m))}
+}
+
+// rebuild repeats a script by which the install builds the project, or the tests would see what an older commit built.
+func rebuild(file packageFile, m manager) string {
+	notBuilds := []string{"husky", "lefthook", "git-hooks", "hooksPath", "patch-package", "install"}
+	for _, script := range []string{"prepare", "postinstall"} {
+		if text := file.Scripts[script]; text != "" && (strings.Contains(text, "build") || !slices.ContainsFunc(notBuilds, func(word string) bool { return strings.Contains(text, word) })) {
+			return m.name + " run " + script
+		}
+	}
+	return ""
 }
 
 func typeCheck(p project, file packageFile, m manager) string {

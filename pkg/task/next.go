@@ -20,6 +20,8 @@ func (t Task) Next(now time.Time) string {
 	switch {
 	case t.AwaitsApproval(now):
 		return "pawl approve " + t.ID.String()
+	case t.State == Parked && t.Work.Request.Undoes != 0:
+		return "pawl cancel " + t.ID.String()
 	case t.State == Parked, t.State == Held && t.Reason == Budget:
 		return "pawl retry " + t.ID.String()
 	case t.State == Handoff:

@@ -31,7 +31,6 @@ func (w *Workspace) furnish() error {
 			if err := errors.Join(readErr, statErr); err != nil {
 				return err
 			}
-			w.copied = append(w.copied, path)
 			return writeInside(root, path, data, info.Mode().Perm())
 		})
 		if err != nil {
@@ -39,17 +38,4 @@ func (w *Workspace) furnish() error {
 		}
 	}
 	return nil
-}
-
-// unfurnish removes the copies, so that they are not taken for something that setup_cmd installed.
-func (w *Workspace) unfurnish() error {
-	root, err := os.OpenRoot(w.Dir())
-	if err != nil {
-		return err
-	}
-	defer root.Close()
-	for _, path := range w.copied {
-		err = errors.Join(err, root.RemoveAll(path))
-	}
-	return err
 }

@@ -43,6 +43,8 @@ type Lab struct {
 	// serial admits one run at a time, for a suite that needs it.
 	serial *semaphore.Weighted
 	proved atomic.Bool
+	// failures counts the failed runs since the last pass.
+	failures atomic.Int32
 }
 
 func newLab(p *pool) *Lab {
@@ -99,8 +101,9 @@ func (l *Lab) Remembers(ctx context.Context, commit git.Hash) (bool, error) {
 	return passed, nil
 }
 
-// Proved reports whether the command has really run and passed since the lab was opened.
-func (l *Lab) Proved() bool { return l.proved.Load() }
+// Doubtful reports whether the machine, and not the code, may be why the command fails: since the lab was opened it
+// has never passed, or has since failed on more than one tree, each with its rerun.
+func (l *Lab) Doubtful() bool { return !l.proved.Load() || l.failures.Load() > 2 }
 
 type session struct {
 	lab       *Lab
@@ -128,9 +131,12 @@ func (s *session) Verify(ctx context.Context, trial Trial) (Outcome, error) {
 	case err != nil || !plain:
 	case outcome.Passed:
 		s.lab.proved.Store(true)
+		s.lab.failures.Store(0)
 		err = passes.RecordPass(ctx, key, outcome.Took)
 	case trial.Fresh:
 		err = passes.ForgetPass(ctx, key)
+	default:
+		s.lab.failures.Add(1)
 	}
 	return outcome, err
 }

@@ -21,7 +21,7 @@ func TestNothingLeftByAnEarlierRunReachesTheNext(t *testing.T) {
 	r.Write(testenv.Files{".env": "mine"})
 	count := filepath.Join(t.TempDir(), "count")
 	site, base := open(t, r, config.Repo{
-		Copy: []string{".env"}, SetupCmd: "echo >> " + count + "; mkdir deps; cp go.mod deps/lib; echo dirt >> $PWD/a",
+		Copy: []string{".env"}, SetupCmd: "echo >> " + count + "; test ! -e .env || exit 1; mkdir deps; cp go.mod deps/lib; echo dirt >> $PWD/a",
 		VerifyCmd: `cat a .env deps/* build/* 2>/dev/null; mkdir build; echo x | tee build/x deps/planted a .env >/dev/null; sh ./more 2>/dev/null; true`,
 	})
 	expect := func(trial workspace.Trial, output string, setups int) {

@@ -60,9 +60,7 @@ func (w *Workspace) install(ctx context.Context) error {
 	if err := errors.Join(removeAll(filepath.Join(w.slot, recordFile)), w.resync(ctx)); err != nil || command == "" {
 		return err
 	}
-	if err := w.furnish(); err != nil {
-		return err
-	}
+	// It has the network and may run an agent's install script, so it never sees the files of `copy`.
 	outcome, err := w.shell(ctx, command, shellOptions{network: true})
 	if err != nil {
 		return err
@@ -105,9 +103,6 @@ func names(command, path string) bool {
 }
 
 func (w *Workspace) recordSetup(ctx context.Context, command string) error {
-	if err := w.unfurnish(); err != nil {
-		return err
-	}
 	dirt, err := w.tree.Dirt(ctx, nil)
 	if err != nil {
 		return err

@@ -20,6 +20,7 @@ var (
 		"network is unreachable", "enetunreach", "connection refused", "econnrefused", "temporary failure in name resolution",
 		"could not resolve host", "eai_again", "enotfound", "no such host", "unknownhostexception", "dial tcp", "name or service not known",
 	}
+	missingSigns  = []string{"no module named", "cannot find module", "cannot find package", "not found", "no such file", "is not recognized"}
 	readOnlySigns = []string{"read-only file system", "erofs"}
 )
 
@@ -39,7 +40,7 @@ func (l *Lab) Suspect(output string) Suspicion {
 	}
 	for _, folder := range []string{"node_modules", ".venv", "venv"} {
 		if c.SetupCmd == "" && !slices.Contains(c.Copy, folder) && exists(filepath.Join(dir, folder)) {
-			return Suspicion{Sure: true, Mend: fmt.Sprintf("Your checkout has %s and Pawl's copies do not: set `setup_cmd` in repos.yaml to the command that installs it.", folder)}
+			return Suspicion{Sure: shows(missingSigns) || strings.Contains(lower, folder), Mend: fmt.Sprintf("Your checkout has %s and Pawl's copies do not. If the tests need it, set `setup_cmd` in repos.yaml to the command that installs it.", folder)}
 		}
 	}
 	var hints []string

@@ -35,7 +35,6 @@ type Workspace struct {
 	head     git.Hash
 	modules  []string
 	withheld []string
-	copied   []string
 }
 
 // Dir is the folder to work in.
@@ -73,7 +72,7 @@ func (w *Workspace) sync(ctx context.Context, head, commit git.Hash) error {
 		return err
 	}
 	from := w.at
-	w.at, w.withheld, w.copied = "", nil, nil
+	w.at, w.withheld = "", nil
 	if err := reset(ctx, w.tree, from, commit, w.watch.changed(), w.spared); err != nil {
 		return err
 	}
