@@ -273,12 +273,12 @@ func TestBrowserRefusesWhatARelayChanges(t *testing.T) {
 	}
 	// Towards the browser go the handshake's reply, the welcome, the reply's head and its body.
 	for name, change := range map[string]func(frames [][]byte) [][]byte{
-		"swaps its own key in":   func(f [][]byte) [][]byte { copy(f[0], append([]byte{9}, make([]byte, 31)...)); return f },
-		"replays another line":   func(f [][]byte) [][]byte { return earlier[len(earlier)-4:][:len(f)] },
-		"alters each last frame": func(f [][]byte) [][]byte { f[len(f)-1][40%len(f[len(f)-1])] ^= byte(len(f) / 4); return f },
-		"replays the welcome":    func(f [][]byte) [][]byte { return pick(f, 0, 1, 1, 2, 3) },
-		"drops the head":         func(f [][]byte) [][]byte { return pick(f, 0, 1, 3) },
-		"reorders the reply":     func(f [][]byte) [][]byte { return pick(f, 0, 1, 3, 2) },
+		"swaps its own key in": func(f [][]byte) [][]byte { copy(f[0], append([]byte{9}, make([]byte, 31)...)); return f },
+		"replays another line": func(f [][]byte) [][]byte { return earlier[len(earlier)-4:][:len(f)] },
+		"alters the body":      func(f [][]byte) [][]byte { f[len(f)-1][0] ^= byte(len(f) / 4); return f },
+		"replays the welcome":  func(f [][]byte) [][]byte { return pick(f, 0, 1, 1, 2, 3) },
+		"drops the head":       func(f [][]byte) [][]byte { return pick(f, 0, 1, 3) },
+		"reorders the reply":   func(f [][]byte) [][]byte { return pick(f, 0, 1, 3, 2) },
 	} {
 		var got [][]byte
 		delivered := 0

@@ -43,8 +43,7 @@ export async function throughRelay(method, path, options) {
   try {
     const line = await currentLine();
     sent = true;
-    const response = await line.call(method, `/api/v1${path}`, options);
-    return method === "GET" ? response : new Response(await response.arrayBuffer(), response);
+    return await line.call(method, `/api/v1${path}`, options);
   } catch (error) {
     if (error instanceof Unpaired) return Response.json({ error: error.message }, { status: 401 });
     throw sent && method === "POST" ? new Unreachable("The answer was lost, so this may or may not have been done. Look before you try again.") : error;

@@ -19,7 +19,7 @@ const encode = (/** @type {string} */ text) => new TextEncoder().encode(text);
 export class Unpaired extends Error {}
 
 /** @typedef {{pc: Bytes, keys: CryptoKeyPair}} Pairing the PC's public key, and this browser's keys */
-/** @typedef {{head: (text: string) => void, body: ReadableStreamDefaultController<Bytes>, fail: (why: Error) => void}} Call */
+/** @typedef {{head: string, deliver: () => void, body: ReadableStreamDefaultController<Bytes>, fail: (why: Error) => void}} Call */
 
 /** The PC's routing id. @param {Bytes} pc */
 export const roomOf = async (pc) => [...(await sha256(pc)).slice(0, 16)].map((byte) => byte.toString(16).padStart(2, "0")).join("");
@@ -83,7 +83,7 @@ export class Line {
   }
 
   /**
-   * Sends a request once. If the line ends first, it is for the caller to decide whether to send it again.
+   * Sends a request once, and resolves when the reply is whole, or has begun if it is a stream of events.
    * @param {string} method @param {string} path @param {{body?: string, signal?: AbortSignal}} options
    * @returns {Promise<Response>}
    */
@@ -96,7 +96,10 @@ export class Line {
       /** @param {ReadableStreamDefaultController<Bytes>} controller */
       const start = (controller) => this.#calls.set(id, {
         body: controller,
-        head: (text) => resolve(new Response(stream, { status: Number(text.slice(0, 3)), headers: { "Content-Type": text.slice(4) } })),
+        head: "",
+        deliver() {
+          resolve(new Response(stream, { status: Number(this.head.slice(0, 3)), headers: { "Content-Type": this.head.slice(4) } }));
+        },
         fail: (why) => {
           this.#calls.delete(id);
           controller.error(why);
@@ -140,13 +143,17 @@ export class Line {
       const call = this.#calls.get(id);
       if (kind === kinds.beat) this.#send(kinds.beat, 0);
       else if (!call) continue;
-      else if (kind === kinds.head) call.head(new TextDecoder().decode(data));
       else if (kind === kinds.cancel) call.fail(new Unreachable("Your PC could not answer."));
       else if (data.length > (call.body.desiredSize ?? 0)) this.#giveUp(id, new Unreachable("The answer is too large."));
-      else {
-        call.body.enqueue(data);
-        if (kind === kinds.last && this.#calls.delete(id)) call.body.close();
-      }
+      else this.#take(id, call, kind, data);
     }
+  }
+
+  /** @param {number} id @param {Call} call @param {number | undefined} kind @param {Bytes} data */
+  #take(id, call, kind, data) {
+    if (kind === kinds.head) call.head = new TextDecoder().decode(data);
+    else call.body.enqueue(data);
+    if (kind === (call.head.endsWith("text/event-stream") ? kinds.head : kinds.last)) call.deliver();
+    if (kind === kinds.last && this.#calls.delete(id)) call.body.close();
   }
 }

@@ -12,11 +12,7 @@ export function takeLink() {
   return hash;
 }
 
-function guessName() {
-  const [, name] = [[/iPhone/, "iPhone"], [/iPad/, "iPad"], [/Android/, "Android"], [/Windows/, "Windows"], [/Mac/, "Mac"], [/Linux/, "Linux"]]
-    .find(([pattern]) => navigator.userAgent.match(pattern ?? "")) ?? [];
-  return String(name ?? "Browser");
-}
+const guessName = () => ["iPhone", "iPad", "Android", "Windows", "Mac", "Linux"].find((name) => navigator.userAgent.includes(name)) ?? "Browser";
 
 /**
  * Pairing waits for a press, so that a link's preview does not use it up, and a stranger's link does not take this browser over.
