@@ -72,13 +72,12 @@ func (l *link) pull(ctx context.Context) error {
 		return err
 	}
 	if l.ahead > 0 {
-		l.record.Intended = ""
 		return &obstacle{task.Conflict, fmt.Sprintf("%s and %s have diverged (%d ahead, %d behind), so nothing is pushed", l.Branch, l.up, l.ahead, l.behind),
 			fmt.Sprintf("First run `git pull --rebase %s %s` on %s, in %s.", l.up.Remote, l.up.Branch, l.Branch, l.Repo.Dir)}
 	}
 	err := l.Repo.FetchLarge(ctx, l.up, l.theirs)
 	if err == nil {
-		err = l.Repo.Advance(ctx, git.Move{Branch: l.Branch, From: l.ours, To: l.theirs})
+		err = l.Repo.Advance(context.WithoutCancel(ctx), git.Move{Branch: l.Branch, From: l.ours, To: l.theirs})
 	}
 	if err != nil {
 		return l.failed("fast-forward to", err)
@@ -101,12 +100,8 @@ func (l *link) outgoing(ctx context.Context, commit git.Hash) ([]git.Outgoing, e
 	return l.Repo.Beyond(ctx, commit, published...)
 }
 
-// push writes its intent first. A later run sees from the remote whether it happened, and otherwise tries again.
+// push leaves no intent behind. A later run sees from the remote whether it happened, and sends again only what needs nobody's leave.
 func (l *link) push(ctx context.Context, commit git.Hash) error {
-	l.record.Intended = string(commit)
-	if err := l.save(ctx); err != nil {
-		return err
-	}
 	if err := l.Repo.Push(ctx, l.up, commit); err != nil {
 		return l.failed("push to", err)
 	}

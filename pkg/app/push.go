@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/rs/zerolog"
 
@@ -14,6 +15,13 @@ import (
 	"pawl/pkg/plain"
 	"pawl/pkg/project"
 	"pawl/pkg/task"
+)
+
+const (
+	// quietWait is how long a remote may take before the user is told what the wait is for.
+	quietWait = 2 * time.Second
+	// directPatience bounds the pull before work that a person is waiting for.
+	directPatience = 10 * time.Second
 )
 
 // Pushed is what a push sent.
@@ -25,7 +33,8 @@ type Pushed struct {
 	Others int `json:"others"`
 }
 
-// Push is a person's request to publish a repo's branch, their own commits included. It never forces.
+// Push is a person's request to publish a repo's branch, their own commits included. It never forces, and
+// if it fails it is not remembered: by a later run the person, or the remote, may have changed.
 // Given the Tip of a RepoState, it refuses if the branch has moved since.
 func (a *App) Push(ctx context.Context, name string, shown git.Hash) (pushed Pushed, err error) {
 	ctx, done := a.untilStopped(ctx)
@@ -51,8 +60,6 @@ func (a *App) Push(ctx context.Context, name string, shown git.Hash) (pushed Pus
 
 func (l *link) pushAsked(ctx context.Context, tip git.Hash) (Pushed, error) {
 	pushed := Pushed{Repo: l.Config.Name, Upstream: l.up.String()}
-	// The request stands if the remote is out of reach, for a later run to carry out.
-	l.record.Intended = string(tip)
 	if err := l.pull(ctx); err != nil || l.ahead == 0 {
 		return pushed, err
 	}
@@ -86,13 +93,12 @@ func (l *link) pushUnasked(ctx context.Context) error {
 		return err
 	}
 	landed, landedErr := l.landed(ctx, commits)
-	intended, intendedErr := l.within(ctx, commits, l.record.Intended)
 	removed, removedErr := l.within(ctx, commits, l.record.Seen)
-	if err := errors.Join(landedErr, intendedErr, removedErr); err != nil {
+	if err := errors.Join(landedErr, removedErr); err != nil {
 		return err
 	}
 	free := slices.IndexFunc(commits, func(c git.Outgoing) bool {
-		return !intended[c.Commit] && (l.Config.Push != config.PushAlways || !landed[string(c.Commit)] || removed[c.Commit])
+		return l.Config.Push != config.PushAlways || !landed[string(c.Commit)] || removed[c.Commit]
 	})
 	if free < 0 {
 		free = len(commits)
@@ -134,29 +140,42 @@ func (l *link) whyWaiting(commits []git.Outgoing, landed map[string]bool, remove
 		}
 	}
 	problem := fmt.Sprintf("%s of Pawl's not yet pushed to %s", plain.Count(waiting, "commit"), l.up)
+	// A phone is sent only the problem and the command, so the problem must say what else that command would do.
+	if others != nil {
+		problem += "; a push would also publish " + plain.Count(len(others), "commit") + " of yours"
+	}
 	switch {
 	case waiting == 0:
 		return nil
 	case removed[commits[0].Commit]:
-		return &obstacle{task.Conflict, problem, fmt.Sprintf("The remote had %s and no longer does, so someone may have taken it off on purpose.", describe(commits[0]))}
+		return &obstacle{task.Conflict, problem + "; a push would restore what was removed there",
+			fmt.Sprintf("The remote had %s and no longer does, so someone may have taken it off on purpose.", describe(commits[0]))}
 	case others != nil:
-		return &obstacle{task.Approval, problem, fmt.Sprintf("A push would also publish %s that you made or rewrote, starting with %s.", plain.Count(len(others), "commit"), describe(others[0]))}
+		return &obstacle{task.Approval, problem, fmt.Sprintf("The first that you made or rewrote is %s.", describe(others[0]))}
 	}
 	return &obstacle{task.Approval, problem, "This repo has `push: approve`."}
 }
 
 // pullAll runs before a run's work, so that the work starts from what the remotes have.
 // What is in the way is only logged, since pushAll meets it again.
-func (a *App) pullAll(ctx context.Context, projects *project.Set) {
-	a.eachLink(ctx, projects, zerolog.InfoLevel, (*link).pull)
+func (a *App) pullAll(ctx context.Context, projects *project.Set, direct bool) {
+	if direct {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, directPatience)
+		defer cancel()
+	}
+	a.eachLink(ctx, projects, "pull from", zerolog.InfoLevel, (*link).pull)
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		a.Log.Log().Msgf("no pull in %s, so work starts from the branch as it is", directPatience)
+	}
 }
 
 func (a *App) pushAll(ctx context.Context, projects *project.Set) {
-	a.eachLink(ctx, projects, zerolog.WarnLevel, (*link).pushUnasked)
+	a.eachLink(ctx, projects, "push to", zerolog.WarnLevel, (*link).pushUnasked)
 }
 
 // eachLink does a job on every repo that has push on, all at once. A failure fails nothing.
-func (a *App) eachLink(ctx context.Context, projects *project.Set, level zerolog.Level, job func(*link, context.Context) error) {
+func (a *App) eachLink(ctx context.Context, projects *project.Set, action string, level zerolog.Level, job func(*link, context.Context) error) {
 	ctx, done := a.untilStopped(ctx)
 	defer done()
 	var jobs sync.WaitGroup
@@ -167,6 +186,8 @@ func (a *App) eachLink(ctx context.Context, projects *project.Set, level zerolog
 			continue
 		}
 		jobs.Go(func() {
+			slow := time.AfterFunc(quietWait, func() { a.Log.Log().Msgf("%s: waiting to %s its remote", repo.Name, action) })
+			defer slow.Stop()
 			p, err := projects.Get(ctx, repo.Name)
 			if err == nil {
 				err = a.withLink(ctx, p, func(l *link) error { return job(l, ctx) })

@@ -121,7 +121,7 @@ func (a *App) withLink(ctx context.Context, p *project.Project, job func(*link) 
 	}
 	if found, ok := errors.AsType[*obstacle](err); ok && ctx.Err() == nil {
 		found.detail = a.Redact(found.detail)
-		l.record = ledger.Remote{Seen: l.record.Seen, Intended: l.record.Intended, Reason: found.reason, Problem: found.problem, Detail: found.detail}
+		l.record = ledger.Remote{Seen: l.record.Seen, Reason: found.reason, Problem: found.problem, Detail: found.detail}
 	}
 	if err = errors.Join(err, l.save(ctx)); err != nil {
 		return fmt.Errorf("%s: %w", name, err)

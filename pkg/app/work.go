@@ -77,7 +77,7 @@ func (a *App) Run(ctx context.Context, options engine.Options) (summary engine.S
 	err = holding(ctx, a.Config.Home.RunLock(), func() error {
 		defer schedule.KeepAwake()()
 		return a.withEngine(ctx, func(e *engine.Engine) error {
-			a.pullAll(ctx, e.Projects)
+			a.pullAll(ctx, e.Projects, options.Asked)
 			summary, err = e.Run(ctx, options)
 			a.Log.Info().Interface("summary", summary).AnErr("error", err).Msg("run ended")
 			if ctx.Err() == nil {

@@ -12,8 +12,6 @@ import (
 type Remote struct {
 	// Seen is the newest commit that the remote is known to have had.
 	Seen string `json:"seen,omitempty"`
-	// Intended is a commit that may be published, and is not yet known to be. It is written before a push starts.
-	Intended string `json:"intended,omitempty"`
 	// Reason is set while the user is needed. Problem says why on one line, and Detail what to do.
 	Reason  task.Reason `json:"reason,omitempty"`
 	Problem string      `json:"problem,omitempty"`
