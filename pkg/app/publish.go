@@ -41,7 +41,7 @@ func (a *App) New(ctx context.Context, p Project) (Published, error) {
 		return Published{}, Usagef("%v", err)
 	}
 	if _, listed := a.Config.Repo(p.Name); listed {
-		if begun, _ := a.Ledger.Fact(ctx, publishingKey(p.Name)); begun != "" && !p.NoGitHub {
+		if !p.NoGitHub && a.halfPublished(ctx, p.Name) {
 			return a.Publish(ctx, p.Name)
 		}
 		return Published{}, Usagef("%s already lists a repo named %s; `pawl publish %[2]s` puts it on GitHub", a.Config.Home.ReposFile(), p.Name)
@@ -62,6 +62,22 @@ func (a *App) New(ctx context.Context, p Project) (Published, error) {
 		err = fmt.Errorf("%w\n%s is made and on the allowlist; `pawl publish %s` does the rest", err, added.Path, p.Name)
 	}
 	return published, err
+}
+
+// halfPublished reports whether a publish was left unfinished, and the branch holds no work that `new` would give away.
+func (a *App) halfPublished(ctx context.Context, name string) bool {
+	if begun, _ := a.Ledger.Fact(ctx, publishingKey(name)); begun == "" {
+		return false
+	}
+	var commits []git.Outgoing
+	err := a.withProject(ctx, name, func(p *project.Project) error {
+		tip, err := p.Tip(ctx)
+		if err == nil {
+			commits, err = p.Repo.Beyond(ctx, tip)
+		}
+		return err
+	})
+	return err == nil && len(commits) == 1
 }
 
 // startProject leaves nothing behind when it fails.
@@ -104,6 +120,9 @@ func (a *App) Publish(ctx context.Context, name string) (published Published, er
 	})
 	if err == nil {
 		_, err = a.Push(ctx, name, "")
+	}
+	if err == nil {
+		err = a.Ledger.SetFact(ctx, publishingKey(name), "")
 	}
 	return published, err
 }

@@ -117,16 +117,29 @@ func TestNewIsSafeToRepeatAfterALostReply(t *testing.T) {
 	if _, err := openHome(t, w).New(t.Context(), shop); err == nil || !strings.Contains(err.Error(), "pawl publish shop") {
 		t.Fatalf("got %v", err)
 	}
-	for range 2 {
-		if made, err := openHome(t, w).New(t.Context(), shop); err != nil || made.URL != hub.url+"/shop.git" {
-			t.Fatalf("got %v, %v", made, err)
-		}
+	if made, err := openHome(t, w).New(t.Context(), shop); err != nil || made.URL != hub.url+"/shop.git" {
+		t.Fatalf("got %v, %v", made, err)
+	}
+	if _, err := openHome(t, w).New(t.Context(), shop); err == nil || !strings.Contains(err.Error(), "already lists") {
+		t.Errorf("once it is published: %v", err)
 	}
 	state, err := openHome(t, w).Fetch(t.Context(), "shop")
 	if state.Tip = ""; err != nil || state != (RepoState{Repo: "shop", Branch: "main", Push: config.PushAlways, Upstream: "origin/main"}) || hub.log("shop") != "Start shop" {
 		t.Errorf("got %+v, %v, and %q on the remote", state, err, hub.log("shop"))
 	}
 	refuseOnDisk(t, w.Root, hubToken)
+}
+
+func TestNewPublishesNoWorkOfARepoThatIsListed(t *testing.T) {
+	w, hub := newHubWorld(t)
+	hub.loseReply.Store(true)
+	if _, err := openHome(t, w).Publish(t.Context(), "calc"); err == nil {
+		t.Fatal("the reply was not lost")
+	}
+	w.Commit("Private", nil)
+	if _, err := openHome(t, w).New(t.Context(), Project{Name: "calc", Stack: "go"}); err == nil || hub.log("calc") != "" {
+		t.Errorf("got %v, and %q on the remote", err, hub.log("calc"))
+	}
 }
 
 func TestPublishNeverTakesARepoThatWasThere(t *testing.T) {
