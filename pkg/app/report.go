@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"sync"
 
 	"github.com/natefinch/atomic"
 
@@ -51,23 +52,30 @@ func (a *App) Report(ctx context.Context, period report.Period) (report.Report, 
 	if err != nil {
 		return report.Report{}, err
 	}
-	exported := make(chan error, 1)
-	go func() { exported <- a.ExportCSV(ctx, a.Config.Home.TasksCSV()) }()
+	var exporting sync.WaitGroup
+	exporting.Go(func() { a.refreshCSV(ctx) })
 	r, err := a.BuildReport(ctx, period)
-	if exportErr := <-exported; exportErr != nil {
-		a.Log.Warn().Msg(exportErr.Error())
-	}
-	if err != nil {
+	if exporting.Wait(); err != nil {
 		return r, err
 	}
-	path := period.File(a.Config.Home)
+	return r, a.deliver(ctx, r)
+}
+
+func (a *App) refreshCSV(ctx context.Context) {
+	if err := a.ExportCSV(ctx, a.Config.Home.TasksCSV()); err != nil {
+		a.Log.Warn().Msg(err.Error())
+	}
+}
+
+func (a *App) deliver(ctx context.Context, r report.Report) (err error) {
+	path := r.File(a.Config.Home)
 	if _, missing := os.Stat(path); r.Now != nil || missing != nil {
 		err = writeWhole(path, []byte(r.Markdown()))
 	}
 	if r.Now != nil {
 		a.sendReport(ctx, r)
 	}
-	return r, err
+	return err
 }
 
 // DailyReport is Report for today.

@@ -77,6 +77,37 @@ func TestEachNeedAndReportIsSentOnce(t *testing.T) {
 	}
 }
 
+func TestAReportThatCatchesUpIsOfTheDayItWasDue(t *testing.T) {
+	received := make(chan string, 16)
+	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		received <- string(body)
+	}))
+	defer server.Close()
+	w := testenv.NewWorld(t)
+	w.Set("system", "notify: {ntfy: '"+server.URL+"/a-long-made-up-topic'}")
+	a, ctx := openHome(t, w), t.Context()
+	added, _ := a.Submit(ctx, Submission{Text: "Add alpha"})
+	if _, err := a.Await(ctx, added.ID); err != nil {
+		t.Fatal(err)
+	}
+	due := a.Ledger.Today()
+	year, month, day := time.Now().Date()
+	morning := time.Date(year, month, day+1, 8, 0, 0, 0, time.Local)
+	a.Ledger.Now = func() time.Time { return morning }
+	for _, owed := range []bool{true, false} {
+		if err := a.scheduledReport(ctx, morning); err != nil || len(received) != 1 {
+			t.Fatal(len(received), err)
+		}
+		if sent := <-received; strings.Contains(sent, "calc: 1 commit") != owed {
+			t.Errorf("owed: %t, and sent %q", owed, sent)
+		}
+	}
+	if page, err := a.SavedReport(report.Period{Day: due}); !strings.Contains(page, "Add alpha") {
+		t.Errorf("saved %q, %v", page, err)
+	}
+}
+
 // BenchmarkReport covers a year of history: 15,000 tasks, each with 8 events and 3 calls.
 func BenchmarkReport(b *testing.B) {
 	a := openHome(b, testenv.NewWorld(b))

@@ -94,9 +94,9 @@ func doJob(ctx context.Context, home config.Home, job schedule.Job, serve func(c
 	case schedule.Run:
 		summary, err = a.scheduledRun(ctx)
 	default:
-		err = a.DailyReport(ctx)
+		err = a.scheduledReport(ctx, a.Ledger.Now())
 	}
-	if err != nil {
+	if err != nil && !errors.Is(err, schedule.ErrSkipped) {
 		a.Log.Error().Err(err).Str("job", string(job)).Msg("scheduled job failed")
 		err = redactedError{err, a.Redact(err.Error())}
 	}
@@ -126,7 +126,7 @@ func (a *App) scheduledPlan(ctx context.Context) (string, error) {
 		}
 	}
 	if outcome.Stopped {
-		return "stopped by the kill switch", err
+		return "stopped by the kill switch", cmp.Or(err, schedule.ErrSkipped)
 	}
 	return plain.Count(tasks, "task") + " planned", err
 }

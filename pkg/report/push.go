@@ -28,6 +28,8 @@ func (r Report) Message() notify.Message {
 	title := "Pawl: "
 	if r.Weekly {
 		title = "Pawl's week: "
+	} else if r.Late {
+		title = "Pawl, " + string(r.Day) + ": "
 	}
 	return notify.Message{Title: title + r.Summary(), Body: strings.Join(append(parts, strings.Join(lines, "\n")), "\n\n")}
 }
@@ -36,7 +38,12 @@ func (r Report) Message() notify.Message {
 func NeedsMessage(needs []Need) notify.Message {
 	var lines []string
 	for _, need := range needs[:min(len(needs), mostPushed)] {
-		lines = append(lines, plain.Clip(need.Headline(), mostRunes)+"\n→ "+need.Next)
+		headline := need.Headline()
+		// Only a task's title is of any length. Pawl's own words may end in a warning.
+		if need.Task != 0 {
+			headline = plain.Clip(headline, mostRunes)
+		}
+		lines = append(lines, headline+"\n→ "+need.Next)
 	}
 	if more := len(needs) - mostPushed; more > 0 {
 		lines = append(lines, fmt.Sprintf("And %d more\n→ pawl status", more))

@@ -55,7 +55,9 @@ func before(day task.Day, days int) task.Day {
 // Report is what happened in a period.
 type Report struct {
 	Period
-	// Now is nil for a period that is over, since the ledger cannot say how things stood then.
+	// Late marks the report of a day that is over, sent in place of one that was missed.
+	Late bool `json:"-"`
+	// Now is nil for any other period that is over, since the ledger cannot say how things stood then.
 	Now      *Now     `json:"now"`
 	Warnings []string `json:"warnings"`
 	// Commits leaves out reverts and what they undid.

@@ -18,6 +18,8 @@ const (
 	Running Outcome = "running"
 	Done    Outcome = "ok"
 	Failed  Outcome = "failed"
+	// Skipped is a job that was not allowed to work, and is still owed.
+	Skipped Outcome = "skipped"
 	// CutOff is a job that was killed, or whose machine lost power.
 	CutOff Outcome = "cut off"
 )
@@ -73,7 +75,7 @@ func resultsAt(home config.Home, now time.Time) []Result {
 				r.Outcome = CutOff
 			}
 		}
-		due := setup.Timetable.lastDue(job, now.Add(-lateness))
+		due := setup.Timetable.LastDue(job, now.Add(-lateness))
 		if installed && r.Outcome != Running && due.After(setup.At) && r.Started.Before(due) && r.Ended.Before(due) {
 			r.Missed = due
 		}

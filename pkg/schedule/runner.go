@@ -24,6 +24,9 @@ const (
 	planTries = 3
 )
 
+// ErrSkipped is what Work returns, with its summary, for a job that was not allowed to work. That is no failure, and no try.
+var ErrSkipped = errors.New("skipped")
+
 // Runner does the jobs that a scheduler starts, each in a process of its own.
 type Runner struct {
 	Home config.Home
@@ -85,7 +88,7 @@ func (r Runner) cannotStart(ctx context.Context, job Job, err error) error {
 	return errors.Join(err, r.Alert(ctx, Result{Job: job, Outcome: Failed, Detail: err.Error(), Ended: time.Now()}))
 }
 
-func (r Runner) planDue() time.Time { return Timetable{Plan: r.PlanAt}.lastDue(Plan, time.Now()) }
+func (r Runner) planDue() time.Time { return Timetable{Plan: r.PlanAt}.LastDue(Plan, time.Now()) }
 
 // planFirst never fails the run: the plan has a result of its own, and older tasks may be waiting.
 func (r Runner) planFirst(ctx context.Context) {
@@ -96,7 +99,7 @@ func (r Runner) planFirst(ctx context.Context) {
 	}
 	defer release()
 	last := loadResult(r.Home, Plan)
-	if last.Started.Before(r.planDue()) || last.Outcome != Done && last.Tries < planTries && arrived.Sub(last.Ended) > together {
+	if last.Started.Before(r.planDue()) || last.Outcome == Skipped || last.Outcome != Done && last.Tries < planTries && arrived.Sub(last.Ended) > together {
 		_ = r.perform(ctx, Plan, Run)
 	}
 }
@@ -122,6 +125,8 @@ func (r Runner) perform(ctx context.Context, job, by Job) error {
 	switch {
 	case ctx.Err() != nil:
 		now.Outcome, err = CutOff, nil
+	case errors.Is(err, ErrSkipped):
+		now.Outcome, now.Detail, now.Tries, err = Skipped, summary, now.Tries-1, nil
 	case err == nil:
 		now.Outcome, now.Detail, now.Told = Done, summary, time.Time{}
 	default:

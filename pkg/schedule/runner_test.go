@@ -122,6 +122,17 @@ func TestHourlyRunsRetryAFailedPlanOnlyTwice(t *testing.T) {
 	d.expect(t, "plan (quota) run plan run plan run run")
 }
 
+func TestASkippedPlanIsStillOwed(t *testing.T) {
+	skip := ErrSkipped
+	d := newDiary(t, func(job Job) error { return map[Job]error{Plan: skip}[job] })
+	err := errors.Join(d.Do(t.Context(), Plan), d.Do(t.Context(), Run), d.Do(t.Context(), Run))
+	skip = nil
+	if err := errors.Join(err, d.Do(t.Context(), Run), d.Do(t.Context(), Run)); err != nil {
+		t.Error(err)
+	}
+	d.expect(t, "plan plan run plan run plan run run")
+}
+
 func TestAStateFolderThatCannotBeMadeIsTold(t *testing.T) {
 	d := newDiary(t, nil)
 	_ = os.WriteFile(d.Home.StateDir(), nil, 0o600)

@@ -84,8 +84,8 @@ func (t Timetable) Describe(job Job) string {
 	}
 }
 
-// lastDue is the latest moment up to now at which a day's first firing of the job was due. It is zero for Serve.
-func (t Timetable) lastDue(job Job, now time.Time) time.Time {
+// LastDue is the latest moment up to now at which a day's first firing of the job was due. It is zero for Serve.
+func (t Timetable) LastDue(job Job, now time.Time) time.Time {
 	times := t.times(job)
 	if times == nil {
 		return time.Time{}
