@@ -79,3 +79,6 @@ func (d *document) withPushOn(entry *yaml.Node) (drafts []string) {
 	}
 	return []string{text[:d.offset(last)] + added + text[d.offset(last):]}
 }
+
+// NeedsGitHub reports whether plans or runs on the repo need the GitHub token.
+func (r Repo) NeedsGitHub() bool { return r.Land == LandPR || r.IssueLabel != "" }

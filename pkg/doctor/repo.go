@@ -12,6 +12,7 @@ import (
 	"pawl/pkg/forge"
 	"pawl/pkg/git"
 	"pawl/pkg/project"
+	"pawl/pkg/schedule"
 )
 
 // Doctor checks the repos and agents of a home whose configuration loads.
@@ -47,7 +48,7 @@ func (d *Doctor) Repos(ctx context.Context) []Check {
 			checks = append(checks, Check{entry.Name + " hooks", Warning, strings.Join(hooks, ", ") + " will not run for Pawl's commits and pushes",
 				"Put any check that matters in `verify_cmd`."})
 		}
-		if entry.Push.On() {
+		if entry.Push.On() || entry.Land == config.LandPR {
 			checks = append(checks, d.remote(ctx, p))
 		}
 		checks = append(checks, d.tests(ctx, p, tip))
@@ -55,11 +56,11 @@ func (d *Doctor) Repos(ctx context.Context) []Check {
 	return checks
 }
 
-// gitHub asks nothing without a token. Work goes on without GitHub, so a failure is only a warning.
+// gitHub asks nothing without a token. A failure is only a warning, since GitHub may be away for a moment.
 func (d *Doctor) gitHub(ctx context.Context) ([]Check, *forge.Account) {
 	settings := d.Config.System.GitHub
 	if settings.Token() == "" {
-		return nil, nil
+		return d.missingToken(), nil
 	}
 	hub, err := forge.New(settings)
 	var account forge.Account
@@ -70,6 +71,20 @@ func (d *Doctor) gitHub(ctx context.Context) ([]Check, *forge.Account) {
 		return []Check{{Subject: "github", Level: Warning, Detail: err.Error()}}, nil
 	}
 	return []Check{Good("github", "%s holds a token of %s", settings.TokenEnv, account.Name)}, &account
+}
+
+func (d *Doctor) missingToken() []Check {
+	i := slices.IndexFunc(d.Config.Repos, config.Repo.NeedsGitHub)
+	if i < 0 {
+		return nil
+	}
+	name := d.Config.System.GitHub.TokenEnv
+	check := Check{"github", Broken, name + " is not set, and " + d.Config.Repos[i].Name + " needs it for `land: pr` or `issue_label`",
+		"Put a token in it that may read issues, and write contents and pull requests."}
+	if given, _ := schedule.ReadEnvFile(d.Config.Home); given[name] != "" {
+		check.Level, check.Mend = Warning, "Scheduled jobs have it. Set it here too, for the commands that you type."
+	}
+	return []Check{check}
 }
 
 func identity(ctx context.Context, p *project.Project, account *forge.Account) Check {
@@ -97,7 +112,10 @@ func (d *Doctor) remote(ctx context.Context, p *project.Project) Check {
 	name := p.Config.Name
 	subject := name + " remote"
 	up, err := p.Repo.Upstream(p.Branch)
-	if errors.Is(err, git.ErrNoRemote) {
+	proposes := p.Config.Land == config.LandPR
+	if errors.Is(err, git.ErrNoRemote) && proposes {
+		return Check{subject, Broken, "`land: pr` is set, and " + p.Branch + " has no remote", "Run `git remote add origin URL` with its address on GitHub."}
+	} else if errors.Is(err, git.ErrNoRemote) {
 		return Check{subject, Broken, "push is on, and " + p.Branch + " has no remote", "Run `pawl publish " + name + "`, or `git remote add origin URL`, or set `push: false`."}
 	}
 	up.Login = forge.Login(d.Config.System.GitHub)
@@ -105,9 +123,9 @@ func (d *Doctor) remote(ctx context.Context, p *project.Project) Check {
 		return Check{subject, Broken, err.Error(), "Make `git fetch " + up.Remote + "` work there with no prompt: store the password in a credential helper, or load the key into ssh-agent."}
 	}
 	if last, err := d.Ledger.Remote(ctx, name); err == nil && last.Reason != "" {
-		return Check{subject, Warning, last.Problem + ". " + last.Detail, "Run `pawl push " + name + "`."}
+		return Check{subject, Warning, last.Problem + ". " + last.Detail, "Run `pawl push " + name + "`, which publishes any commits of yours too."}
 	}
-	if up.Branch != p.Branch && p.Config.Push == config.PushAlways {
+	if up.Branch != p.Branch && p.Config.Push == config.PushAlways && !proposes {
 		return Check{subject, Warning, p.Branch + " is pushed to " + up.String() + ", which has another name", "If you do not mean that, run `git branch --unset-upstream " + p.Branch + "`."}
 	}
 	return Good(subject, "%s answers", up)

@@ -135,5 +135,14 @@ func (s Setup) Lacking(cfg *config.Config) ([]string, error) {
 	for _, repo := range cfg.Repos {
 		check("repo "+repo.Name, nil, repo.PassEnv...)
 	}
+	if slices.ContainsFunc(cfg.Repos, config.Repo.NeedsGitHub) {
+		check("pull requests and issues", nil, cfg.System.GitHub.TokenEnv)
+	}
+	if bot := cfg.System.Telegram; s.Serve && (len(bot.AllowedUsers) > 0 || bot.Token() != "") {
+		check("the Telegram bot", nil, bot.TokenEnv)
+	}
+	if s.Serve && cfg.System.Relay.URL != "" {
+		check("the relay", nil, cfg.System.Relay.TokenEnv)
+	}
 	return lacking, err
 }
