@@ -1,12 +1,14 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 
+	"pawl/pkg/git"
 	"pawl/pkg/ledger"
 	"pawl/pkg/plain"
 	"pawl/pkg/project"
@@ -18,6 +20,8 @@ var GitActions = []string{"status", "fetch", "pull", "commit", "push", "sync"}
 
 // mostUncommitted bounds the files that the panel names.
 const mostUncommitted = 50
+
+const nothingToPush = "There was nothing to push."
 
 // ErrLanding refuses a git action while Pawl is about to move the branch.
 var ErrLanding = errors.New("a task is landing on this branch; try again in a moment")
@@ -47,7 +51,8 @@ func (g GitPanel) Describe() string {
 }
 
 // GitAction does one of GitActions in the user's checkout, at their request. The message is for a commit.
-func (a *App) GitAction(ctx context.Context, repo, action, message string) (panel GitPanel, err error) {
+// Shown is the Tip that they saw, if they saw one: a push or a sync is refused if the branch has moved since.
+func (a *App) GitAction(ctx context.Context, repo, action, message, shown string) (panel GitPanel, err error) {
 	entry, err := a.RepoNamed(repo)
 	if err != nil {
 		return panel, err
@@ -63,7 +68,7 @@ func (a *App) GitAction(ctx context.Context, repo, action, message string) (pane
 	}
 	var done string
 	err = holding(ctx, filepath.Join(a.Config.Home.StateDir(), "panel-"+digest(entry.Name)+".lock"), func() (err error) {
-		done, err = a.doGit(ctx, panel, action, message)
+		done, err = a.doGit(ctx, panel, action, message, cmp.Or(git.Hash(shown), panel.Tip))
 		return err
 	})
 	if errors.Is(err, ErrLocked) {
@@ -77,38 +82,38 @@ func (a *App) GitAction(ctx context.Context, repo, action, message string) (pane
 	return panel, err
 }
 
-func (a *App) doGit(ctx context.Context, before GitPanel, action, message string) (string, error) {
+func (a *App) doGit(ctx context.Context, before GitPanel, action, message string, shown git.Hash) (string, error) {
 	switch action {
 	case "fetch":
 		after, err := a.Fetch(ctx, before.Repo)
 		return "Fetched " + after.Upstream + ".", err
 	case "pull":
-		return a.pullPanel(ctx, before)
+		after, err := a.Pull(ctx, before.Repo)
+		return describePull(before.RepoState, after), err
 	case "push":
-		return a.pushPanel(ctx, before.Repo)
+		return a.pushPanel(ctx, before.Repo, shown)
 	case "sync":
-		pulled, err := a.pullPanel(ctx, before)
-		if err != nil {
-			return "", err
+		after, err := a.Pull(ctx, before.Repo)
+		pushed := nothingToPush
+		if err == nil && after.Ahead > 0 {
+			pushed, err = a.pushPanel(ctx, before.Repo, shown)
 		}
-		pushed, err := a.pushPanel(ctx, before.Repo)
-		return pulled + " " + pushed, err
+		return describePull(before.RepoState, after) + " " + pushed, err
 	}
 	return a.commitUncommitted(ctx, before.Repo, message)
 }
 
-func (a *App) pullPanel(ctx context.Context, before GitPanel) (string, error) {
-	after, err := a.Pull(ctx, before.Repo)
+func describePull(before, after RepoState) string {
 	if after.Tip == before.Tip {
-		return "There was nothing to pull.", err
+		return "There was nothing to pull."
 	}
-	return fmt.Sprintf("Moved %s forward to %s.", after.Branch, after.Tip.Short()), err
+	return fmt.Sprintf("Moved %s forward to %s.", after.Branch, after.Tip.Short())
 }
 
-func (a *App) pushPanel(ctx context.Context, repo string) (string, error) {
-	pushed, err := a.Push(ctx, repo, "")
+func (a *App) pushPanel(ctx context.Context, repo string, shown git.Hash) (string, error) {
+	pushed, err := a.Push(ctx, repo, shown)
 	if pushed.Commits == 0 {
-		return "There was nothing to push.", err
+		return nothingToPush, err
 	}
 	return fmt.Sprintf("Pushed %s to %s.", plain.Count(pushed.Commits, "commit"), pushed.Upstream), err
 }

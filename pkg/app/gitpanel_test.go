@@ -11,6 +11,7 @@ import (
 
 	"pawl/pkg/app"
 	"pawl/pkg/config"
+	"pawl/pkg/git"
 	"pawl/pkg/internal/testenv"
 	"pawl/pkg/ledger"
 	"pawl/pkg/task"
@@ -36,7 +37,7 @@ func newPanelWorld(t *testing.T) panelWorld {
 // expect does an action, and looks for each part in what it says, well or ill.
 func (w panelWorld) expect(action, message string, parts ...string) {
 	w.t.Helper()
-	panel, err := w.app.GitAction(w.t.Context(), "calc", action, message)
+	panel, err := w.app.GitAction(w.t.Context(), "calc", action, message, "")
 	said := panel.Describe()
 	if err != nil {
 		said = "refused: " + err.Error()
@@ -86,6 +87,9 @@ func TestPanelCommitsNothingOnAnotherBranchOrInAMerge(t *testing.T) {
 	w.Git("switch", "-q", "main")
 	w.Git("merge", "--no-ff", "--no-commit", "side")
 	w.expect("commit", "Mine", "your merge is not finished")
+	if _, err := w.app.GitAction(t.Context(), "calc", "commit", "Mine", ""); errors.Is(err, git.ErrMoved) {
+		t.Errorf("the branch has not moved: %v", err)
+	}
 	w.gitSays("1", "rev-list", "--count", "main")
 }
 
@@ -100,6 +104,11 @@ func TestPanelMovesCommitsBothWays(t *testing.T) {
 	w.expect("fetch", "", "0 ahead of origin/main, 1 behind")
 	w.expect("pull", "", "Moved main forward to "+theirs[:8])
 	mine := w.Commit("Mine", testenv.Files{"mine.txt": "x\n"})
+	for _, action := range []string{"push", "sync"} {
+		if _, err := w.app.GitAction(t.Context(), "calc", action, "", theirs); err == nil || !strings.Contains(err.Error(), "since it was shown") {
+			t.Errorf("a %s of what was not shown: %v", action, err)
+		}
+	}
 	w.expect("sync", "", "nothing to pull", "Pushed 1 commit", "0 ahead")
 	w.gitSays(mine, "-C", remote, "rev-parse", "main")
 	w.Git("commit", "-q", "--amend", "-m", "Rewritten")

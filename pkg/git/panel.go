@@ -2,14 +2,15 @@ package git
 
 import (
 	"context"
-	"errors"
 )
 
 // CommitInPlace commits, in the user's name, changes that the checkout's files already hold. It writes to no file,
 // and whatever else is staged stays staged. It returns ErrMoved if the branch is no longer at parent.
 func (r *Repo) CommitInPlace(ctx context.Context, branch string, parent, tree Hash, message string) (Hash, error) {
-	if dir, err := r.checkoutOf(ctx, branch); err != nil || dir == "" {
-		return "", errors.Join(err, ErrMoved)
+	if dir, err := r.checkoutOf(ctx, branch); err != nil {
+		return "", err
+	} else if dir == "" {
+		return "", ErrMoved
 	}
 	// Left by a conflicted `git stash pop`, for one. The files would go in with their conflict markers.
 	if unmerged, err := r.git.output(ctx, "ls-files", "--unmerged"); err != nil {

@@ -30,7 +30,7 @@ func (r request) git() error {
 	if message != "" && action != "commit" || repo == "" && len(r.app.Config.Repos) > 1 {
 		return r.misused()
 	}
-	panel, err := r.app.GitAction(r.ctx, repo, action, message)
+	panel, err := r.app.GitAction(r.ctx, repo, action, message, "")
 	text := panel.Describe()
 	for _, path := range panel.Uncommitted {
 		text += "\n  " + plain.Line(path)

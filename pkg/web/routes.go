@@ -49,10 +49,12 @@ type newIdea struct {
 type gitAction struct {
 	Action  string `json:"action"`
 	Message string `json:"message,omitempty"`
+	// Tip is the one that was shown, so that a push sends nothing later.
+	Tip string `json:"tip,omitempty"`
 }
 
 func actOnGit(r *request, in gitAction) (app.GitPanel, error) {
-	return r.app.GitAction(r.ctx, r.PathValue("repo"), in.Action, in.Message)
+	return r.app.GitAction(r.ctx, r.PathValue("repo"), in.Action, in.Message, in.Tip)
 }
 
 type overview struct {

@@ -29,11 +29,12 @@ function repoPanel(repo) {
     return notice(failed ? "bad" : rest.length > 0 ? "wait" : "good", first, rest.join("\n"));
   });
   const message = h("input", { name: "message", required: true, placeholder: "Commit message", "aria-label": `Commit message for ${repo}`, autocomplete: "off" });
+  let tip = "";
 
   /** @param {string} action */
   async function run(action) {
     try {
-      outcome.show({ text: (await post("/repos/{repo}/git", { repo }, { action, message: message.value })).done });
+      outcome.show({ text: (await post("/repos/{repo}/git", { repo }, { action, message: message.value, tip })).done });
       if (action === "commit") message.value = "";
     } catch (error) {
       outcome.show({ text: messageOf(error), failed: true });
@@ -48,6 +49,7 @@ function repoPanel(repo) {
   async function refresh() {
     try {
       const state = await get("/repos/{repo}/git", { repo });
+      tip = state.tip;
       branch.show(state);
       standing.show(state);
       for (const control of menu) control.disabled = state.landing || state.upstream === "";
