@@ -86,7 +86,7 @@ func (r request) decide(kind approvalKind, id task.ID, choice app.Choice) (strin
 	return said, err
 }
 
-// clockSlack allows for Telegram's dates being in whole seconds, and by another clock.
+// clockSlack is for a question that has no card, and so is dated by this machine's clock and not by Telegram's.
 const clockSlack = 2 * time.Second
 
 // typedAnswer is /approve or /reject. It has no offer in it, so it holds only for what the chat had been shown when it was written.
@@ -104,12 +104,13 @@ func (r request) typedAnswer(approve bool) error {
 		return err
 	}
 	seen := q
+	seen.since = q.since.Add(-clockSlack)
 	if i := slices.IndexFunc(posts, func(p ledger.Post) bool { return p.Kind == kind.tag && p.Task == id }); i >= 0 {
 		seen.offer, seen.since = posts[i].Shown, posts[i].At
 	} else if kind.mustShow && approve {
 		seen.offer = ""
 	}
-	if seen.offer != q.offer || seen.since.After(r.written.Add(clockSlack)) {
+	if seen.offer != q.offer || seen.since.After(r.message.Written) {
 		return errors.New(id.String() + " has changed since you wrote that, so nothing was decided. Look at it, and answer again")
 	}
 	said, err := r.decide(kind, id, app.Choice{Approve: approve, Offer: q.offer, Why: why})

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/go-telegram/bot/models"
 
@@ -49,7 +50,12 @@ func (c *chat) showCard(ctx context.Context, a *app.App, kind approvalKind, q qu
 	if card.Message, err = c.send(ctx, n); err != nil {
 		return err
 	}
-	return a.Ledger.SavePost(ctx, card)
+	// Typed answers are dated by Telegram too, so this machine's clock has no say in which came first.
+	// A date that is missing or absurd would let any old answer through.
+	if time.Since(c.dated).Abs() > 24*time.Hour {
+		return a.Ledger.SavePost(ctx, card)
+	}
+	return a.Ledger.SavePostAt(ctx, card, c.dated)
 }
 
 func candidateCard(ctx context.Context, c *chat, a *app.App, q question, yes button) (note, error) {

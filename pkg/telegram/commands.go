@@ -15,7 +15,7 @@ type command struct {
 	run               func(request) error
 	// changes reports whether, with these arguments, it does more than look.
 	changes func(args string) bool
-	// slow commands run beside the others, so that they cannot hold up a /stop.
+	// slow commands run in order beside the others, so that they cannot hold up a /stop.
 	slow bool
 	// always marks one that works while the configuration has a fault.
 	always bool
@@ -119,7 +119,7 @@ func (r request) idea() error {
 	if r.args == "" {
 		return r.misused()
 	}
-	idea, err := r.app.Inbox().Append(r.args)
+	idea, err := r.app.AddIdea("", r.args)
 	return r.reply(fmt.Sprintf("Added to the inbox, line %d. The next plan turns it into tasks.", idea.Line), err)
 }
 

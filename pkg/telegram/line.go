@@ -36,6 +36,8 @@ type line struct {
 	bot  *chatBot
 	id   int64
 	free time.Time
+	// dated is the date of the last message sent, by Telegram's clock.
+	dated time.Time
 }
 
 // lineTo waits a beat before its first message, since a process that has just ended may have sent one.
@@ -54,7 +56,7 @@ func (l *line) send(ctx context.Context, n note) (id int, err error) {
 		err = l.try(ctx, func() error {
 			sent, err := l.bot.api.SendMessage(ctx, params)
 			if err == nil {
-				id = sent.ID
+				id, l.dated = sent.ID, time.Unix(int64(sent.Date), 0)
 			}
 			return err
 		})

@@ -24,6 +24,9 @@ func (b *chatBot) poll(ctx context.Context) error {
 		}
 		updates, err := b.api.updates(ctx, offset, wait)
 		news := false
+		if err == nil && !accepted {
+			err = b.takeUnended(ctx)
+		}
 		if offset = 0; err == nil {
 			accepted = true
 			offset, news, err = b.takeAll(ctx, updates)
@@ -84,7 +87,7 @@ func (b *chatBot) take(ctx context.Context, update models.Update, interrupted bo
 	if press := update.CallbackQuery; press != nil {
 		b.takePress(ctx, press, interrupted)
 	} else if m := update.Message; m != nil && m.From != nil && b.trusts(m.From.ID, m.Chat) {
-		b.newRequest(ctx, m.From.ID).takeMessage(update.ID, m, interrupted)
+		b.newRequest(ctx, m.From.ID).saying(update.ID, m.Text, time.Unix(int64(m.Date), 0)).takeMessage(interrupted, m.ForwardOrigin != nil)
 	} else if m != nil {
 		b.strangers.add(m)
 	}

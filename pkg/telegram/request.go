@@ -8,8 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-telegram/bot/models"
-
 	"pawl/pkg/app"
 	"pawl/pkg/ledger"
 	"pawl/pkg/plain"
@@ -31,9 +29,10 @@ type request struct {
 	// fault is what is wrong with the configuration, if anything is.
 	fault error
 
+	// message is what was asked, and command and args are its text as parsed.
+	message ledger.ChatCommand
 	command command
 	args    string
-	written time.Time
 }
 
 func (b *chatBot) newRequest(ctx context.Context, user int64) request {
@@ -41,29 +40,34 @@ func (b *chatBot) newRequest(ctx context.Context, user int64) request {
 	return request{ctx: ctx, app: a, chat: b.chatWith(ctx, user), fault: fault}
 }
 
-func (r request) takeMessage(update int64, m *models.Message, interrupted bool) {
-	r.written = time.Unix(int64(m.Date), 0)
-	r.command, r.args = parse(m.Text, r.app.Config)
+// saying fills in the message of an update.
+func (r request) saying(update int64, text string, written time.Time) request {
+	r.message = ledger.ChatCommand{ChatUpdate: ledger.ChatUpdate{Bot: r.chat.bot.api.ID(), ID: update}, Sender: r.chat.id, Written: written, Text: text}
+	r.command, r.args = parse(text, r.app.Config)
+	return r
+}
+
+func (r request) takeMessage(interrupted, forwarded bool) {
 	var doubt string
-	switch age := time.Since(r.written); {
+	switch age := time.Since(r.message.Written); {
 	case !r.command.changes(r.args):
 	case interrupted:
-		doubt = "Pawl was stopped while it handled this, so it may have been done already; /tasks shows."
+		doubt = "Pawl was stopped while it handled this, so it may have been done already; /tasks or /git shows."
 	case age > staleAfter:
 		doubt = fmt.Sprintf("You sent this %s ago, and it has only now arrived.", strings.TrimSuffix(age.Round(time.Minute).String(), "0s"))
-	case m.ForwardOrigin != nil:
+	case forwarded:
 		doubt = "This was forwarded."
 	}
 	if doubt == "" {
 		r.carryOut()
 		return
 	}
-	if err := r.app.Ledger.KeepUpdate(r.ctx, ledger.ChatUpdate{Bot: r.chat.bot.api.ID(), ID: update}, m.Text); err != nil {
+	if err := r.app.Ledger.KeepUpdate(r.ctx, r.message.ChatUpdate, r.message.Text); err != nil {
 		r.complain(err)
 		return
 	}
-	yes := button{tag: confirmTag, yes: true, id: update, offer: strconv.Itoa(m.Date)}
-	r.chat.say(note{text: paragraphs(doubt+" Run it now?", m.Text), buttons: yes.pair("Run it", "Forget it")})
+	yes := button{tag: confirmTag, yes: true, id: r.message.ID, offer: strconv.FormatInt(r.message.Written.Unix(), 10)}
+	r.chat.say(note{text: paragraphs(doubt+" Run it now?", r.message.Text), buttons: yes.pair("Run it", "Forget it")})
 }
 
 func (r request) confirmed(b button, message int) (string, error) {
@@ -82,9 +86,7 @@ func (r request) confirmed(b button, message int) (string, error) {
 		return err
 	})
 	if date, _ := strconv.ParseInt(b.offer, 10, 64); b.yes {
-		r.written = time.Unix(date, 0)
-		r.command, r.args = parse(text, r.app.Config)
-		r.carryOut()
+		r.saying(b.id, text, time.Unix(date, 0)).carryOut()
 	}
 	return said, nil
 }
@@ -94,7 +96,7 @@ func (r request) carryOut() {
 	case r.fault != nil && r.command.changes(r.args) && !r.command.always:
 		r.complain(r.fault)
 	case r.command.slow:
-		r.chat.bot.working.Go(func() { r.complain(r.command.run(r)) })
+		r.complain(r.enqueue())
 	default:
 		r.complain(r.command.run(r))
 	}

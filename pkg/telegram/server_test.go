@@ -38,6 +38,8 @@ type server struct {
 	*httptest.Server
 	t   testing.TB
 	gap time.Duration
+	// skew is how far the dates of the bot's messages are ahead of this machine's clock.
+	skew time.Duration
 
 	mu       sync.Mutex
 	pending  []models.Update
@@ -178,7 +180,7 @@ func (s *server) write(chat int64, r *http.Request) (any, *refusal) {
 	}
 	m.text, m.buttons = text, buttons
 	m.edits++
-	return models.Message{ID: id, Date: int(time.Now().Unix()), Chat: models.Chat{ID: chat}, Text: text}, nil
+	return models.Message{ID: id, Date: int(time.Now().Add(s.skew).Unix()), Chat: models.Chat{ID: chat}, Text: text}, nil
 }
 
 func (s *server) push(update models.Update) models.Update {

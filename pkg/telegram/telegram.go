@@ -1,7 +1,7 @@
 // Package telegram is the chat front end. It polls the Bot API, parses and shows; every rule is in package app.
 //
 // One goroutine takes updates in order. Each chat has another, which alone sends to it: replies, and the edits
-// that bring its posts (progress messages and approval cards) into line with the ledger.
+// that bring its posts (progress messages and approval cards) into line with the ledger. Each slow command has one too.
 package telegram
 
 import (
@@ -26,7 +26,7 @@ func Run(ctx context.Context, service *app.Service) error { return run(ctx, serv
 
 // run measures every wait of its own in beats. A chat gets at most one message in each.
 func run(ctx context.Context, service *app.Service, beat time.Duration) error {
-	b := &chatBot{service: service, beat: beat, chats: map[int64]*chat{}, strangers: newStrangers()}
+	b := &chatBot{service: service, beat: beat, chats: map[int64]*chat{}, queues: map[string]chan request{}, strangers: newStrangers()}
 	a := b.app()
 	var err error
 	if b.api, err = newAPI(a.Config); err != nil {
@@ -47,6 +47,8 @@ type chatBot struct {
 	beat      time.Duration
 	strangers strangers
 	working   sync.WaitGroup
+	// queues, by the name of a slow command, is only for the goroutine that takes updates.
+	queues map[string]chan request
 
 	mu    sync.Mutex
 	chats map[int64]*chat

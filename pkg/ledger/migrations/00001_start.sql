@@ -179,7 +179,9 @@ CREATE TABLE chat_updates (
     id       INTEGER NOT NULL,
     at       INTEGER NOT NULL,
     finished INTEGER NOT NULL DEFAULT 0,
-    kept     TEXT NOT NULL DEFAULT '', -- a message that waits for its sender to confirm it
+    kept     TEXT NOT NULL DEFAULT '', -- a message that waits for its sender to confirm it, or for its command to end
+    sender   INTEGER NOT NULL DEFAULT 0, -- set only until that command ends
+    written  INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (bot, id)
 ) WITHOUT ROWID;
 
