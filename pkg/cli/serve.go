@@ -58,12 +58,11 @@ func (c *call) frontEnds(a *app.App) (list []frontEnd, err error) {
 		return nil, err
 	}
 	if hasPassword {
-		listener, err := c.listen(a.Config.System.Web.Listen)
+		webApp, err := c.webApp(a.Config.System.Web.Listen)
 		if err != nil {
 			return nil, err
 		}
-		c.printf("The web app is at http://%s/\n", listener.Addr())
-		list = append(list, func(ctx context.Context, service *app.Service) error { return web.Serve(ctx, service, listener) })
+		list = append(list, webApp)
 	}
 	if telegram.Enabled(a.Config) {
 		c.printf("The Telegram bot is on.\n")
@@ -85,7 +84,8 @@ func (c *call) frontEnds(a *app.App) (list []frontEnd, err error) {
 	return list, nil
 }
 
-func (c *call) listen(address config.Address) (net.Listener, error) {
+// webApp leaves a port that is taken for the front end to fail on, so that the others go on.
+func (c *call) webApp(address config.Address) (frontEnd, error) {
 	if c.flags.IsSet("listen") {
 		if err := address.UnmarshalText([]byte(c.flags.String("listen"))); err != nil {
 			return nil, app.Usagef("--listen: %v", err)
@@ -93,10 +93,13 @@ func (c *call) listen(address config.Address) (net.Listener, error) {
 	}
 	listener, err := net.Listen("tcp", string(address))
 	if err != nil {
-		return nil, fmt.Errorf("%w; pick another address with --listen, or web.listen in %s", err, c.home.SystemFile())
+		return func(context.Context, *app.Service) error {
+			return fmt.Errorf("%w; pick another address with --listen, or web.listen in %s", err, c.home.SystemFile())
+		}, nil
 	}
 	if bound, ok := listener.Addr().(*net.TCPAddr); ok && !bound.IP.IsLoopback() {
 		c.progress.Notice("the web app is open to the network over plain HTTP; unless that network encrypts, as Tailscale does, others on it can read the password")
 	}
-	return listener, nil
+	c.printf("The web app is at http://%s/\n", listener.Addr())
+	return func(ctx context.Context, service *app.Service) error { return web.Serve(ctx, service, listener) }, nil
 }
