@@ -96,7 +96,7 @@ func (f *file) addsCode() bool { return len(f.addedCode) > 0 || f.opaque() && f.
 
 // changesTests reports whether tests, their helpers or their data changed in more than comments and layout.
 func (f *file) changesTests() bool {
-	return f.class == lang.Fixture || f.class.ForTests() && f.opaque() || !f.before.tests.SameCode(f.after.tests) ||
+	return f.class == lang.Fixture || f.class.ForTests() && (f.opaque() || f.isGone()) || !f.before.tests.SameCode(f.after.tests) ||
 		f.class == lang.Test && f.language == lang.Go && f.before.shapeOfExamples() != f.after.shapeOfExamples()
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"pawl/pkg/git"
 	"pawl/pkg/stack"
 	"pawl/pkg/task"
 )
@@ -12,7 +13,8 @@ import (
 type tooLarge struct{}
 
 func (tooLarge) inspect(_ context.Context, r *review) error {
-	counted := r.where(func(f *file) bool { return !stack.IsLockFile(f.Path) })
+	moved := r.moved()
+	counted := r.where(func(f *file) bool { return !stack.IsLockFile(f.Path) && !moved[f] })
 	total := 0
 	for _, f := range counted {
 		total += f.size()
@@ -33,6 +35,20 @@ func (tooLarge) inspect(_ context.Context, r *review) error {
 	}
 	r.find(finding)
 	return nil
+}
+
+// moved pairs each deleted file with at most one new file of the same contents.
+func (r *review) moved() map[*file]bool {
+	gone, moved := map[git.Hash]*file{}, map[*file]bool{}
+	for _, f := range r.where((*file).isGone) {
+		gone[f.Old] = f
+	}
+	for _, f := range r.where((*file).isNew) {
+		if from := gone[f.New]; from != nil && !moved[from] {
+			moved[from], moved[f] = true, true
+		}
+	}
+	return moved
 }
 
 func (f *file) size() int { return f.Added + f.Deleted }

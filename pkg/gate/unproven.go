@@ -41,8 +41,7 @@ func (unproven) inspect(ctx context.Context, r *review) error {
 	adds := slices.ContainsFunc(p.sources, (*file).addsCode)
 	switch {
 	case len(p.sources) == 0:
-		p.withoutSource()
-		return nil
+		return p.withoutSource(ctx)
 	case !adds && among(r.Spec.Kind, task.Chore, task.Refactor):
 		r.prove("The change only deletes source, so it needs no new test.")
 		return nil
@@ -82,18 +81,27 @@ func (p *proof) testFile() *file {
 	return append(p.where(func(f *file) bool { return f.claim() > noTests }), p.files...)[0]
 }
 
-func (p *proof) withoutSource() {
+func (p *proof) withoutSource(ctx context.Context) error {
 	pairs := pairCases(p.where((*file).changesTests))
 	for _, f := range p.files {
 		if fresh := pairs.fresh[f]; p.claim == noAssertion && len(fresh) > 0 && !slices.ContainsFunc(fresh, func(c *lang.Case) bool { return !c.MustAssert }) {
 			p.refuse(f, "The new tests assert nothing.")
-			return
+			return nil
+		}
+		if f.isNew() && f.class == lang.Test && len(pairs.fresh[f]) > 0 && f.language.Understood() && !slices.Contains(pairs.destinations(), f) {
+			if runs, err := p.isRun(ctx, f); err != nil {
+				return err
+			} else if !runs {
+				p.find(task.Finding{Code: task.Unproven, File: f.Path, Detail: "`" + p.Lab.Command() + "` does not run these tests.", Mend: "Name and place the file like the tests that it does run."})
+				return nil
+			}
 		}
 	}
 	p.prove("No source changed beyond comments and layout, so no new test is needed.")
 	if among(p.Spec.Kind, task.Feature, task.Bugfix) {
 		p.note("The task is a %s, but the change alters no source.", p.Spec.Kind)
 	}
+	return nil
 }
 
 // oldSourceIsKnown reports whether the tests are bound to fail on the old source: all the source is new,

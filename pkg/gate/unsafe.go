@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"pawl/pkg/git"
+	"pawl/pkg/lang"
 	"pawl/pkg/task"
 )
 
@@ -43,6 +45,8 @@ func (r *review) hazard(ctx context.Context, f *file) (detail, mend string, err 
 		return "Windows cannot hold a file of this name.", `Rename it. Avoid <>:"|?*\, a last dot or space, and device names such as nul.`, nil
 	case f.Binary && f.after.size > mostBinary || f.after.size > mostRead:
 		return fmt.Sprintf("This file is too large to review: %.1f MiB.", float64(f.after.size)/(1<<20)), "Leave build output and large data out of the repo.", nil
+	case f.language != lang.None && bytes.IndexByte(f.after.data, 0) >= 0 && bytes.IndexByte(f.before.data, 0) < 0:
+		return "This code has a NUL byte, so git takes it for binary and no diff shows it.", "Save it as UTF-8, and write a NUL as an escape.", nil
 	case f.NewMode == git.Symlink:
 		if out, err := r.leavesRepo(ctx, f); out || err != nil {
 			return "This link leads out of the repo's files.", "Remove the link.", err

@@ -3,6 +3,7 @@ package gate
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"pawl/pkg/git"
 	"pawl/pkg/task"
@@ -24,7 +25,19 @@ func (g *Gate) Verify(ctx context.Context, commit git.Hash) (Verdict, error) {
 	if err != nil || outcome.Passed {
 		return Verdict{Passed: outcome.Passed, Flaky: r.flaky}, err
 	}
+	if idle, err := g.hadNothingToRun(ctx, commit, outcome); err != nil || idle {
+		return Verdict{Passed: idle}, err
+	}
 	return Verdict{Output: excerpt(outcome.Output)}, nil
+}
+
+// hadNothingToRun reports whether a run failed only for want of tests: the runner says so, and the commit has none.
+func (g *Gate) hadNothingToRun(ctx context.Context, commit git.Hash, outcome workspace.Outcome) (bool, error) {
+	if outcome.TimedOut || !mentions(strings.ToLower(outcome.Output), "no tests ran", "no tests found", "no test files found", "no test specified") {
+		return false, nil
+	}
+	tested, err := g.hasTests(ctx, commit)
+	return err == nil && !tested, err
 }
 
 type verifyFail struct{}
@@ -32,6 +45,13 @@ type verifyFail struct{}
 func (verifyFail) inspect(ctx context.Context, r *review) (err error) {
 	if r.green, err = r.confirm(ctx, workspace.Trial{Commit: r.Commit}); err != nil {
 		return err
+	}
+	// Docs may land in a repo that has no tests yet. Code has to bring some.
+	if !r.green.Passed && len(r.where((*file).changesProgram)) == 0 && len(r.where((*file).changesTests)) == 0 {
+		if idle, err := r.hadNothingToRun(ctx, r.Commit, r.green); err != nil || idle {
+			r.prove("The repo has no tests yet, so none ran.")
+			return err
+		}
 	}
 	if !r.green.Passed {
 		r.find(task.Finding{Code: task.VerifyFail, Final: true, Detail: failed(r.Lab.Command(), r.green),

@@ -3,8 +3,11 @@ package gate
 import (
 	"context"
 	"fmt"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"pawl/pkg/lang"
 	"pawl/pkg/task"
@@ -29,6 +32,10 @@ func (weakening) inspect(ctx context.Context, r *review) error {
 			r.weakened(f, exclusive[len(exclusive)-1], "This keeps other tests from running, or from failing the run.", pairs)
 		case f.class == lang.Helper && f.after.suite.Rest.Skips > f.before.suite.Rest.Skips:
 			r.weakened(f, f.firstChange(), "This skips the tests that use the file.", pairs)
+		case f.language == lang.Shell && !f.isGone() && stopsOnError(f.before.data) && !stopsOnError(f.after.data):
+			r.weakened(f, f.firstChange(), "Without `set -e`, a check that fails no longer fails this script.", pairs)
+		case f.isGone() && path.Base(f.Path) == "__init__.py" && strings.Contains(r.Lab.Command(), "unittest") && r.holdsFolder(ctx, path.Dir(f.Path)):
+			r.weakened(f, 0, "Without this file, unittest no longer finds the tests in its folder.", pairs)
 		case f.class == lang.Fixture && f.isGone() && !slices.ContainsFunc(files, func(other *file) bool { return other.New == f.Old }):
 			r.weakened(f, 0, "This test data was removed.", pairs)
 		}
@@ -42,6 +49,17 @@ func (weakening) inspect(ctx context.Context, r *review) error {
 	return r.runMovedTests(ctx, pairs)
 }
 
+var errexit = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^(?:set |#!.* )(?:-[a-z]*e|-o errexit)`)
+})
+
+func stopsOnError(script []byte) bool { return errexit().Match(script) }
+
+func (r *review) holdsFolder(ctx context.Context, folder string) bool {
+	_, err := r.Repo.Lookup(ctx, string(r.Commit)+":"+folder)
+	return err == nil
+}
+
 func (r *review) weakened(f *file, line int, detail string, pairs *pairing) {
 	finding := task.Finding{Code: task.TestsWeakened, File: f.Path, Line: line, Detail: detail,
 		Mend: "Keep every existing test and assertion as it was, and make the code pass them. Add new tests beside them."}
@@ -53,12 +71,14 @@ func (r *review) weakened(f *file, line int, detail string, pairs *pairing) {
 
 // runOldTests runs the base's tests on the candidate's source, unless the candidate's own run has done just that.
 func (r *review) runOldTests(ctx context.Context, files []*file, pairs *pairing) error {
-	altered := slices.DeleteFunc(slices.Clone(files), func(f *file) bool { return f.onlyAddsTests(pairs) })
+	// In an interpreter, a new test file can replace the code that the old tests call, and so hide a change to it.
+	rewrites := slices.ContainsFunc(r.files, func(f *file) bool { return f.changesProgram() && !f.isNew() && !f.language.Compiled() })
+	altered := slices.DeleteFunc(slices.Clone(files), func(f *file) bool { return f.onlyAddsTests(pairs) && (!rewrites || !f.isNew()) })
 	if len(altered) == 0 || len(r.where(func(f *file) bool { return f.changesProgram() || f.class == lang.Data })) == 0 {
 		return nil
 	}
 	// The second run keeps the new test files if a build file may list them.
-	listsTests := len(r.ofClass(lang.Tooling)) > 0 || slices.ContainsFunc(r.files, func(f *file) bool { return f.language == lang.Rust || isRunnerName(f.Path) })
+	listsTests := len(r.ofClass(lang.Tooling)) > 0 || slices.ContainsFunc(r.files, func(f *file) bool { return f.language == lang.Rust || !f.isNew() && isRunnerName(f.Path) })
 	var outcome workspace.Outcome
 	for _, keepNew := range []bool{false, listsTests} {
 		overlay, err := r.oldTests(ctx, files, keepNew)
@@ -117,17 +137,21 @@ func (r *review) oldTests(ctx context.Context, files []*file, keepNew bool) ([]w
 // runMovedTests makes sure that the command still picks up tests that were moved to a new file.
 func (r *review) runMovedTests(ctx context.Context, pairs *pairing) error {
 	for _, f := range pairs.destinations() {
-		overlay, err := r.rewritten(ctx, f, f.after.tests.Break())
-		if err != nil {
+		if runs, err := r.isRun(ctx, f); err != nil {
 			return err
-		}
-		result, err := r.challenge(ctx, overlay)
-		if err != nil {
-			return err
-		}
-		if result.passed {
+		} else if !runs {
 			r.weakened(f, 0, fmt.Sprintf("Tests were moved to this file, but `%s` does not run it.", r.Lab.Command()), pairs)
 		}
 	}
 	return nil
+}
+
+// isRun reports whether the command notices when a test file is broken.
+func (r *review) isRun(ctx context.Context, f *file) (bool, error) {
+	overlay, err := r.rewritten(ctx, f, f.after.tests.Break())
+	if err != nil {
+		return false, err
+	}
+	result, err := r.challenge(ctx, overlay)
+	return !result.passed, err
 }

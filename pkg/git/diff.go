@@ -33,7 +33,7 @@ func (c Change) Reverted() Entry { return Entry{Path: c.Path, Mode: c.OldMode, H
 
 // Changes compares two commits or trees.
 func (r *Repo) Changes(ctx context.Context, from, to Hash) ([]Change, error) {
-	out, err := r.git.output(ctx, diffArgs(from, to, "-z", "--raw", "--numstat", "--no-renames", "--no-abbrev")...)
+	out, err := r.git.indexless().output(ctx, diffArgs(from, to, "-z", "--raw", "--numstat", "--no-renames", "--no-abbrev")...)
 	if err != nil {
 		return nil, err
 	}
@@ -58,6 +58,9 @@ func (r *Repo) Changes(ctx context.Context, from, to Hash) ([]Change, error) {
 	}
 	return changes, nil
 }
+
+// indexless spares diff-tree from reading an index, which it has no use for and which grows with the repo.
+func (r runner) indexless() runner { return r.with("GIT_INDEX_FILE=") }
 
 func diffArgs(from, to Hash, options ...string) []string {
 	args := append([]string{"diff-tree", "-r", "--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules=none"}, options...)

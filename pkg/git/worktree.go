@@ -52,7 +52,7 @@ func (w *WorkTree) Checkout(ctx context.Context, from, to Hash, modified []strin
 	}
 	paths := modified
 	if from != "" && from != to {
-		out, err := w.git.output(ctx, diffArgs(from, to, "-z", "--name-only", "--no-renames")...)
+		out, err := w.git.indexless().output(ctx, diffArgs(from, to, "-z", "--name-only", "--no-renames")...)
 		if paths = append(fields(out), modified...); err != nil {
 			from = ""
 		}

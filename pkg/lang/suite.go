@@ -87,7 +87,7 @@ func (f *File) Suite() *Suite {
 		c.Called = names[c.Name] > 1
 	}
 	if f.Language == Python {
-		s.Cases = withoutShadowed(s.Cases)
+		s.Cases = f.withoutUnbound(withoutShadowed(s.Cases))
 	}
 	return s
 }
@@ -131,6 +131,20 @@ func withoutShadowed(cases []*Case) []*Case {
 		last[c.Name] = c
 	}
 	return slices.DeleteFunc(cases, func(c *Case) bool { return last[c.Name] != c })
+}
+
+// withoutUnbound drops each Python test whose name, or whose class's, a later line at the top of the file deletes or reuses.
+func (f *File) withoutUnbound(cases []*Case) []*Case {
+	last := map[string]int{}
+	for i, t := range f.tokens {
+		if t.parent < 0 && (f.is(i-1, "class", "del") || f.is(i+1, "=") && f.is(i+2, "None")) {
+			last[t.text] = i
+		}
+	}
+	return slices.DeleteFunc(cases, func(c *Case) bool {
+		name, _, _ := strings.Cut(c.Name, ".")
+		return last[name] >= c.span.to
+	})
 }
 
 func (f *File) findCases() []*Case {

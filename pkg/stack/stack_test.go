@@ -21,6 +21,7 @@ func TestDetect(t *testing.T) {
 	}{
 		{files{"go.mod": "", "package.json": "{}"}, false, "go list", "go test ./..."},
 		{files{"package.json": "\ufeff" + tested, "tsconfig.json": "{}", "package-lock.json": ""}, false, "npm ci", "npx --no -- tsc --noEmit && npm run test"},
+		{files{"package.json": `{"scripts": {"prepare": "node gen.js", "postinstall": "husky"}}`, "package-lock.json": ""}, false, "npm ci", "npm run prepare && node --test"},
 		{files{"package.json": `{"scripts": {"typecheck": "x"}}`, "pnpm-lock.yaml": ""}, false, "--frozen-lockfile", "pnpm run typecheck && node --test"},
 		{files{"package.json": tested, "yarn.lock": "", ".yarnrc.yml": ""}, false, "--immutable", "yarn run test"},
 		{files{"package.json": "{}", "bun.lock": ""}, false, "bun install", "bun test"},
