@@ -32,7 +32,7 @@ func TestAJobThatCannotOpenItsHomeIsPushed(t *testing.T) {
 			t.Fatal(err)
 		}
 		testenv.Files{file: strings.Repeat("[ damaged ", 100)}.Write(t, w.Home)
-		if plan() == nil || plan() == nil || len(pushes) != 1 {
+		if first, second := plan(), plan(); first == nil || second == nil || len(pushes) != 1 {
 			t.Fatalf("%s: %d pushes", file, len(pushes))
 		}
 		if push := <-pushes; !strings.HasPrefix(push, "/topic ") || !strings.Contains(push, want) {

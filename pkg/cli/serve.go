@@ -84,6 +84,10 @@ func (c *call) frontEnds(a *app.App) (list []frontEnd, err error) {
 	return list, nil
 }
 
+func failing(err error) frontEnd {
+	return func(context.Context, *app.Service) error { return err }
+}
+
 // webApp leaves a port that is taken for the front end to fail on, so that the others go on.
 func (c *call) webApp(address config.Address) (frontEnd, error) {
 	if c.flags.IsSet("listen") {
@@ -93,9 +97,7 @@ func (c *call) webApp(address config.Address) (frontEnd, error) {
 	}
 	listener, err := net.Listen("tcp", string(address))
 	if err != nil {
-		return func(context.Context, *app.Service) error {
-			return fmt.Errorf("%w; pick another address with --listen, or web.listen in %s", err, c.home.SystemFile())
-		}, nil
+		return failing(fmt.Errorf("%w; pick another address with --listen, or web.listen in %s", err, c.home.SystemFile())), nil
 	}
 	if bound, ok := listener.Addr().(*net.TCPAddr); ok && !bound.IP.IsLoopback() {
 		c.progress.Notice("the web app is open to the network over plain HTTP; unless that network encrypts, as Tailscale does, others on it can read the password")

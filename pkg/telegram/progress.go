@@ -120,7 +120,7 @@ func summary(ctx context.Context, a *app.App, d app.Detail) string {
 	case task.Committed:
 		return paragraphs(d.Headline(), "Files:\n"+changedFiles(ctx, a, d.Task), tests(d.Work.Candidate), fmt.Sprintf("%s\nCommit: %.12s", facts, d.Commit))
 	}
-	return paragraphs(d.Headline(), plain.Clip(d.Task.Detail, 1500), facts)
+	return paragraphs(d.Headline(), plain.Clip(d.Detail, 1500), facts)
 }
 
 func changedFiles(ctx context.Context, a *app.App, t task.Task) (text string) {
