@@ -82,7 +82,9 @@ func (a *App) RevokeDevice(ctx context.Context, which string) (ledger.Device, er
 	}
 	// A device picks its own name, so a number never stands for one.
 	id, notNumber := strconv.ParseInt(which, 10, 64)
-	devices = slices.DeleteFunc(devices, func(d ledger.Device) bool { return d.ID != id && (notNumber == nil || !strings.EqualFold(d.Name, which)) })
+	devices = slices.DeleteFunc(devices, func(d ledger.Device) bool {
+		return d.ID != id && (notNumber == nil || !strings.EqualFold(d.Name, which))
+	})
 	if len(devices) == 0 {
 		return ledger.Device{}, fmt.Errorf("there is no device %q; `pawl pair list` lists them", which)
 	} else if len(devices) > 1 {

@@ -103,7 +103,10 @@ func (p *pc) attend(ctx context.Context, there func()) error {
 	attending, stop := context.WithCancel(ctx)
 	defer stop()
 	p.running.Go(func() {
-		for socket.Write(attending, nil) == nil && pause(attending, hub.Beat) {
+		for socket.Write(attending, nil) == nil {
+			if !pause(attending, hub.Beat) {
+				return
+			}
 		}
 	})
 	for {

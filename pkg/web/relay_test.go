@@ -213,6 +213,13 @@ func TestBrowserOutlastsThePCAndTheRelay(t *testing.T) {
 	b.click("button", "Sign out")
 	b.see("h1", "Pair with your PC")
 	equal(t, "devices after signing out", s.pawl("", "pair", "list", "--json"), "[]")
+
+	// A link may open in a tab that already shows the app.
+	evaluate[string](b, fmt.Sprintf("location.href = %q", s.link()))
+	b.see("p", "Go on only if")
+	equal(t, "the address's fragment", evaluate[string](b, "location.hash"), "#/")
+	b.click("button", "Pair this device")
+	b.see(".row", "Add beta")
 }
 
 // No push service is reached: the page is handed a subscription, and the worker's script a message.
