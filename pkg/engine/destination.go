@@ -122,11 +122,24 @@ func (f *flight) checkStart(ctx context.Context) (*health, error) {
 
 // landedAfterAll looks for a commit that got there although its landing failed, as when a killed run's git finished only now.
 func (f *flight) landedAfterAll(ctx context.Context, to destination, cause error) git.Hash {
-	if is[*land.UnpublishedError](cause) && ctx.Err() == nil {
+	switch {
+	case f.open.proposer == nil || f.cancelledInPull(ctx):
+		ctx = context.WithoutCancel(ctx)
+	case ctx.Err() != nil || is[*land.UnpublishedError](cause):
+		// The look may write to GitHub, so after a stop it is left to the next run.
 		return ""
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lookPatience)
+	ctx, cancel := context.WithTimeout(ctx, lookPatience)
 	defer cancel()
 	landed, _ := to.Landed(ctx, f.task)
 	return landed
+}
+
+// cancelledInPull reports whether a person cancelled the task during a push to an open pull request, which may have been too late.
+func (f *flight) cancelledInPull(ctx context.Context) bool {
+	if !errors.Is(context.Cause(ctx), errCancelled) || f.Config.Home.Stopped() {
+		return false
+	}
+	receipt, _ := f.Ledger.Receipt(context.WithoutCancel(ctx), f.task.ID)
+	return receipt != nil && receipt.Number != 0
 }
