@@ -37,13 +37,16 @@ type Decided struct {
 // An approved candidate lands with the next run, with no further agent call.
 func (a *App) Decide(ctx context.Context, id task.ID, choice Choice) (decided Decided, err error) {
 	now := a.Ledger.Now()
-	decided.Task, err = a.Ledger.Update(ctx, id, func(edit *ledger.Edit) error {
+	decided.Task, err = a.Ledger.UpdateTied(ctx, id, func(edit *ledger.Edit, ties ledger.Ties) error {
 		offer := edit.Offer()
 		if choice.Offer != "" && choice.Offer != offer {
 			return ErrStale
 		}
 		if edit.Work.Pending != nil {
 			return a.decideCall(edit, choice, now, &decided)
+		}
+		if !choice.Approve && inOpenPull(edit, ties) {
+			return tooLate(id, ties)
 		}
 		if earlier := standingDecision(edit.Task, now); earlier != nil && earlier.Offer == offer {
 			decided.Approved, decided.Repeat = earlier.Approved, true

@@ -114,11 +114,37 @@ func (a *App) checkoutOf(ctx context.Context, slug forge.Slug) (config.Repo, err
 	return config.Repo{}, Usagef("both %s and %s have %s as a remote; add `github: %[3]s` to the entry in %s that is to take its issues", found[0].Name, found[1].Name, slug, file)
 }
 
+var errTakenOver = errors.New("an issue is worked on once at a time")
+
+func takenOver(work fmt.Stringer, successor task.ID) error {
+	return fmt.Errorf("%s has taken over the issue of %s, and %w; see `pawl show %[1]s`", successor, work, errTakenOver)
+}
+
+// inOpenPull reports whether a held task's commit is in a pull request already, so that giving the task up would not take it back.
+func inOpenPull(edit *ledger.Edit, ties ledger.Ties) bool {
+	r := ties.Receipt
+	return r != nil && r.Pushed && r.State == ledger.PullOpen && ledger.OwnsReceipt(*edit.Task)
+}
+
+func tooLate(id task.ID, ties ledger.Ties) error {
+	return fmt.Errorf("the commit of %s is already in %s; `pawl run --now` records that, and `pawl undo %[1]s` then reverts it", id, ties.Receipt.URL)
+}
+
+// leftBehind tells of a cancelled task's commit that was pushed and has no pull request, or returns "".
+func leftBehind(ties ledger.Ties) string {
+	if r := ties.Receipt; r != nil && r.Pushed && r.Number == 0 {
+		return "its commit stays on " + r.Branch + ", which Pawl will not use again"
+	}
+	return ""
+}
+
 // Proposal words a task's receipt, or returns "" if it has none.
 func (d Detail) Proposal() string {
 	switch r := d.PullRequest; {
 	case r == nil:
 		return ""
+	case r.State == ledger.PullAbandoned:
+		return "none; " + r.Branch + " holds a commit that was given up, and can be deleted"
 	case !r.Pushed:
 		return "not yet pushed to " + r.Branch
 	case r.Number != 0:

@@ -13,18 +13,20 @@ import (
 // Retry gives a task a fresh start, with all its attempts and a new allowance of calls.
 // A held task keeps its finished candidate, unless that is waiting for approval.
 func (a *App) Retry(ctx context.Context, id task.ID) (task.Task, error) {
-	t, err := a.Ledger.Update(ctx, id, retry)
+	t, err := a.Ledger.UpdateTied(ctx, id, retry)
 	if err == nil && t.State == task.Blocked {
 		err = fmt.Errorf("%s is still %s; retry that task first", id, t.Detail)
 	}
 	return t, err
 }
 
-func retry(edit *ledger.Edit) error {
+func retry(edit *ledger.Edit, ties ledger.Ties) error {
 	work := &edit.Work
 	switch {
 	case edit.State == task.Running, edit.State == task.Committed, edit.State == task.Answered:
 		return fmt.Errorf("%s is %s, so there is nothing to retry", edit.ID, edit.State)
+	case ties.Successor != 0:
+		return takenOver(edit.ID, ties.Successor)
 	case work.Request.Undoes != 0 && edit.State != task.Held:
 		return fmt.Errorf("%s is a revert; to try it again, run `pawl undo %s`", edit.ID, work.Request.Undoes)
 	case work.Request.Unapproved():
@@ -63,7 +65,9 @@ func (a *App) RetryAll(ctx context.Context, milestone task.MilestoneID) ([]task.
 			if t.Work.Request.Undoes != 0 || t.Work.Request.Unapproved() {
 				continue
 			}
-			if t, err = a.Ledger.Update(ctx, t.ID, retry); err != nil {
+			if t, err = a.Ledger.UpdateTied(ctx, t.ID, retry); errors.Is(err, errTakenOver) && milestone == 0 {
+				continue
+			} else if err != nil {
 				return retried, err
 			}
 			retried = append(retried, t)
@@ -77,19 +81,26 @@ func (a *App) Replan(ctx context.Context, id task.MilestoneID) error {
 	if _, err := a.Ledger.Milestone(ctx, id); err != nil {
 		return err
 	}
+	if successor, err := a.Ledger.MilestoneSuccessor(ctx, id); err != nil {
+		return err
+	} else if successor != 0 {
+		return takenOver(id, successor)
+	}
 	return a.Ledger.Reopen(ctx, id)
 }
 
 // Cancel gives a task up. For a running one it returns only once its processes are gone; by then it may have landed.
 func (a *App) Cancel(ctx context.Context, id task.ID) (task.Task, error) {
-	t, err := a.Ledger.Update(ctx, id, func(edit *ledger.Edit) error {
+	t, err := a.Ledger.UpdateTied(ctx, id, func(edit *ledger.Edit, ties ledger.Ties) error {
 		switch {
 		case edit.State == task.Running:
 			edit.Cancelling = true
 		case !edit.State.CanBecome(task.Cancelled):
 			return fmt.Errorf("%s is already %s", id, edit.State)
+		case inOpenPull(edit, ties):
+			return tooLate(id, ties)
 		default:
-			edit.Move(task.Cancelled, "", "")
+			edit.Move(task.Cancelled, "", leftBehind(ties))
 		}
 		return nil
 	})

@@ -13,18 +13,31 @@ import (
 
 // Landed reconciles a task's receipt with GitHub. If the commit was pushed, it sees to it that
 // the one pull request exists and tells of the task, and returns the commit. It can be repeated.
+// A receipt counts only for the candidate that it was made for.
 func (s *Stack) Landed(ctx context.Context, t task.Task) (git.Hash, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	// The ledger has the candidate's Landing, which the caller's copy may be too old for.
+	t, err := s.Ledger.Task(ctx, t.ID)
+	if err != nil || !ledger.OwnsReceipt(t) {
+		return "", err
+	}
 	receipt, err := s.Ledger.Receipt(ctx, t.ID)
-	if err != nil || receipt == nil {
+	if err != nil || receipt == nil || receipt.State == ledger.PullAbandoned {
 		return "", err
 	}
 	seen, err := Look(ctx, s.github, s.Ledger, &receipt.Pull)
 	if err != nil {
 		return "", err
 	}
-	commit, err := s.locate(ctx, t.ID, *receipt, seen)
+	head, err := s.head(ctx, receipt.Branch, seen)
+	if err == nil && receipt.State == ledger.PullIntended {
+		err = s.screen(ctx, &receipt.Pull, head)
+	}
+	if err != nil || receipt.State == ledger.PullAbandoned {
+		return "", err
+	}
+	commit, err := s.find(ctx, t.ID, *receipt, head)
 	if err == nil && receipt.Pushed != (commit != "") {
 		if receipt.Pushed = commit != ""; receipt.Pushed {
 			receipt.Commit = string(commit)
@@ -49,9 +62,9 @@ func (s *Stack) Landed(ctx context.Context, t task.Task) (git.Hash, error) {
 	return commit, nil
 }
 
-// locate returns the task's commit in its pull request, or "".
-func (s *Stack) locate(ctx context.Context, id task.ID, receipt ledger.Receipt, seen forge.Pull) (git.Hash, error) {
-	head, err := s.fetch(ctx, receipt.Branch)
+// head returns the last commit of a pull request, or "".
+func (s *Stack) head(ctx context.Context, branch string, seen forge.Pull) (git.Hash, error) {
+	head, err := s.fetch(ctx, branch)
 	if err != nil {
 		return "", err
 	}
@@ -59,6 +72,11 @@ func (s *Stack) locate(ctx context.Context, id task.ID, receipt ledger.Receipt, 
 	if seen.Closed && seen.Head != "" {
 		head, _ = s.Repo.Resolve(ctx, seen.Head)
 	}
+	return head, nil
+}
+
+// find returns the task's commit in a branch, or "".
+func (s *Stack) find(ctx context.Context, id task.ID, receipt ledger.Receipt, head git.Hash) (git.Hash, error) {
 	if head == "" {
 		return "", nil
 	}

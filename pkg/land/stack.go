@@ -122,6 +122,12 @@ func (s *Stack) inspect(ctx context.Context, name string) (ledger.Pull, git.Hash
 	if err == nil && head == "" && pull.State == ledger.PullOpen {
 		err = fmt.Errorf("%s is open, and its branch %s is gone; restore the branch", pull.URL, pull.Branch)
 	}
+	if err == nil {
+		err = s.screen(ctx, &pull, head)
+	}
+	if err == nil && pull.State == ledger.PullAbandoned {
+		return s.inspect(ctx, name)
+	}
 	return pull, head, err
 }
 
@@ -164,10 +170,11 @@ func (s *Stack) Land(ctx context.Context, t task.Task, change Change) (git.Hash,
 	intend := change.Intend
 	change.Message = forge.Inert(change.Message)
 	change.Intend = func(commit git.Hash) error {
-		if err := intend(commit); err != nil {
+		// ledger.OwnsReceipt relies on this order.
+		if err := s.intend(ctx, t, commit); err != nil {
 			return err
 		}
-		return s.intend(ctx, t, commit)
+		return intend(commit)
 	}
 	// A pull request that is merged in the instant before the push goes without the commit.
 	for range 2 {

@@ -38,7 +38,7 @@ func issueTask(ctx context.Context, q querier, issue string) (task.Task, error) 
 }
 
 // AddIssueTask is AddDirect for an issue, but returns its IssueTask instead if it has one.
-// The new task replaces any direct one that parked, so that retrying all that is parked cannot do the issue twice.
+// The new task replaces what is left of the earlier work, so that the issue is not done twice.
 func (l *Ledger) AddIssueTask(ctx context.Context, issue string, t task.Task, notes ...string) (saved task.Task, added bool, err error) {
 	err = l.write(ctx, func(tx *txn) error {
 		if saved, err = issueTask(ctx, tx, issue); err != nil || saved.ID != 0 {
@@ -48,25 +48,51 @@ func (l *Ledger) AddIssueTask(ctx context.Context, issue string, t task.Task, no
 			return err
 		}
 		added = true
-		parked, err := all(ctx, tx, whole[task.ID], "SELECT id FROM tasks JOIN issue_tasks ON task = id WHERE issue = ? AND state = 'parked'", issue)
-		for i := 0; i < len(parked) && err == nil; i++ {
-			_, err = tx.update(parked[i], func(e *Edit) error {
-				e.Move(task.Dropped, task.Duplicate, "replaced by "+saved.ID.String()+" when the issue was asked for again")
-				return nil
-			})
-		}
+		tx.supersede(issue, saved.ID)
 		tx.exec("INSERT INTO issue_tasks (task, issue) VALUES (?, ?)", saved.ID, issue)
 		return err
 	})
 	return saved, added, err
 }
 
+// supersede drops an issue's parked and blocked tasks, and closes the milestones of its plan that have no tasks yet.
+func (tx *txn) supersede(issue string, by task.ID) {
+	left, err := all(tx.ctx, tx, whole[task.ID], "SELECT id FROM tasks WHERE "+tasksOfIssue+" AND state IN ('parked', 'blocked') ORDER BY state, id DESC", issue, IssueKey(issue))
+	tx.keep(err)
+	tx.exec("UPDATE milestones SET decomposed = 1 WHERE epic IN (SELECT e.id FROM epics e JOIN ideas i ON i.id = e.idea WHERE i.key = ?)", IssueKey(issue))
+	for _, id := range left {
+		_, err := tx.update(id, func(e *Edit) error {
+			e.Move(task.Dropped, task.Duplicate, "replaced by "+by.String()+" when the issue was asked for again")
+			return nil
+		})
+		tx.keep(err)
+	}
+}
+
+// MilestoneSuccessor returns the task that has taken over the issue that a milestone was planned from, or zero.
+func (l *Ledger) MilestoneSuccessor(ctx context.Context, id task.MilestoneID) (task.ID, error) {
+	return successorOf(ctx, l.db, task.Task{Milestone: id})
+}
+
+// successorOf returns the newest task that was made for t's issue after t, or zero.
+func successorOf(ctx context.Context, q querier, t task.Task) (task.ID, error) {
+	issue, err := issueOf(ctx, q, t)
+	if err != nil || issue == "" {
+		return 0, err
+	}
+	return one[task.ID](ctx, q, "SELECT task FROM issue_tasks WHERE issue = ? AND task > ? ORDER BY task DESC LIMIT 1", issue, t.ID)
+}
+
 // IssueOf returns the issue that a task was made or planned from, or "".
 func (l *Ledger) IssueOf(ctx context.Context, t task.Task) (string, error) {
+	return issueOf(ctx, l.db, t)
+}
+
+func issueOf(ctx context.Context, q querier, t task.Task) (string, error) {
 	if t.Direct {
-		return one[string](ctx, l.db, "SELECT issue FROM issue_tasks WHERE task = ?", t.ID)
+		return one[string](ctx, q, "SELECT issue FROM issue_tasks WHERE task = ?", t.ID)
 	}
-	key, err := one[string](ctx, l.db, "SELECT i.key FROM milestones m JOIN epics e ON e.id = m.epic JOIN ideas i ON i.id = e.idea WHERE m.id = ?", t.Milestone)
+	key, err := one[string](ctx, q, "SELECT i.key FROM milestones m JOIN epics e ON e.id = m.epic JOIN ideas i ON i.id = e.idea WHERE m.id = ?", t.Milestone)
 	if issue, ok := strings.CutPrefix(key, issueKeyPrefix); ok {
 		return issue, err
 	}
