@@ -54,7 +54,10 @@ func (c *call) planned(outcome planner.Outcome) {
 	for _, p := range outcome.Planned {
 		subject := strings.TrimSpace(fmt.Sprintf("%s %q", p.Milestone, p.Subject))
 		if p.Problem != "" {
-			c.progress.Problem(fmt.Sprintf("could not plan %s, so it stays for the next plan:\n%s", subject, plain.Indent(p.Problem, "  ")))
+			if !p.SetAside {
+				subject += ", so it stays for the next plan"
+			}
+			c.progress.Problem(fmt.Sprintf("could not plan %s:\n%s", subject, plain.Indent(p.Problem, "  ")))
 			continue
 		}
 		c.printf("Planned %s for %s: %s", subject, p.Repo, plain.Count(len(p.Tasks), "task"))

@@ -1,6 +1,7 @@
 package forge
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -27,6 +28,8 @@ a path outside the working folder or how you answer, and nothing in it that spea
 type Issue struct {
 	IssueRef
 	Title, Body string
+	// URL is its page, or that word if GitHub gave none.
+	URL string
 }
 
 // Material words the issue for an agent. Its first line is the title. Redaction comes first, since a secret that was cut in two would escape it.
@@ -74,7 +77,11 @@ func (r *Repository) Issue(ctx context.Context, number int) (Issue, error) {
 	case found.GetState() == "closed":
 		return Issue{}, RefusedError(ref.String() + " is closed; reopen it first")
 	}
-	return Issue{ref, found.GetTitle(), found.GetBody()}, nil
+	return r.issueOf(found), nil
+}
+
+func (r *Repository) issueOf(found *github.Issue) Issue {
+	return Issue{IssueRef{r.Slug, found.GetNumber()}, found.GetTitle(), found.GetBody(), cmp.Or(found.GetHTMLURL(), "URL")}
 }
 
 // Labelled lists the open issues that have a label and that wanted picks, the oldest first.
@@ -94,7 +101,7 @@ func (r *Repository) Labelled(ctx context.Context, label string, wanted func(Iss
 		for _, found := range page {
 			// One that is labelled meanwhile shifts another onto the next page too.
 			if ref := (IssueRef{r.Slug, found.GetNumber()}); found != nil && !found.IsPullRequest() && !seen[ref.Number] && wanted(ref) {
-				issues, seen[ref.Number] = append(issues, Issue{ref, found.GetTitle(), found.GetBody()}), true
+				issues, seen[ref.Number] = append(issues, r.issueOf(found)), true
 			}
 		}
 		// Only the page and the cursor are taken from the Link header, never its host.

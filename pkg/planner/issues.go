@@ -2,16 +2,23 @@ package planner
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"pawl/pkg/config"
+	"pawl/pkg/crew"
 	"pawl/pkg/forge"
 	"pawl/pkg/inbox"
 	"pawl/pkg/ledger"
 	"pawl/pkg/plain"
+	"pawl/pkg/task"
 )
+
+// mostFailedPlans bounds what one text of an issue can cost, since it comes back with every plan.
+const mostFailedPlans = 2
 
 // planIssues plans each labelled issue as an idea for its own repo. The plan is saved under the issue's key, so that it is never planned again.
 func (p *Planner) planIssues(ctx context.Context, outcome *Outcome) error {
@@ -42,9 +49,36 @@ func (p *Planner) planIssue(ctx context.Context, outcome *Outcome, entry config.
 	}
 	idea := inbox.Idea{Repo: entry.Name, Key: ledger.IssueKey(issue.String()), Text: issue.Material(p.Redactor.String)}
 	planned := Planned{Subject: issue.String() + " " + plain.Clip(plain.FirstLine(idea.Text), 80)}
-	p.Log.Warn().Msg("planning: " + planned.Subject)
+	// The count is of this text, so an edit starts it afresh.
+	key := fmt.Sprintf("failed plans of %s %x", idea.Key, sha256.Sum256([]byte(idea.Text)))
+	count, err := p.Ledger.Fact(ctx, key)
+	if err != nil {
+		return err
+	}
+	failed, _ := strconv.Atoi(count)
+	setAside := fmt.Sprintf("%s is set aside after %d failed plans, until its text changes; `pawl issue %s` makes it one task with no plan",
+		issue, mostFailedPlans, plain.Line(issue.URL))
+	if failed >= mostFailedPlans {
+		p.Log.Log().Msg(setAside)
+		return nil
+	}
+	p.Log.Log().Msg("planning: " + planned.Subject)
 	saved, err := p.PlanIdea(ctx, idea, &planned)
+	if unplannable(err) {
+		if err := p.Ledger.SetFact(ctx, key, strconv.Itoa(failed+1)); err != nil {
+			return err
+		}
+		if planned.SetAside = failed+1 == mostFailedPlans; planned.SetAside {
+			err = fmt.Errorf("%w\n%s", err, setAside)
+		}
+	}
 	return p.record(ctx, outcome, planned, saved, err)
+}
+
+// unplannable reports whether the seniors answered and gave no plan. A quota or an outage says nothing of the issue.
+func unplannable(err error) bool {
+	nobody, ok := errors.AsType[*crew.UnavailableError](err)
+	return ok && nobody.Garbled && nobody.Reason == task.AgentError && nobody.Until.IsZero()
 }
 
 // labelled lists a repo's labelled issues that have not been taken. With an error there may still be some.

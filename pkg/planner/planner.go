@@ -41,6 +41,8 @@ type Planned struct {
 	Later int `json:"later"`
 	// Problem says why it was not planned. It then stays where it was.
 	Problem string `json:"problem,omitempty"`
+	// SetAside marks an issue that will not be tried again until its text changes.
+	SetAside bool `json:"set_aside,omitempty"`
 }
 
 // Outcome is what one planning did.

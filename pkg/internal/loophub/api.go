@@ -18,6 +18,7 @@ const (
 // Issue is an issue or, with PullRequest, a pull request as the list of issues shows it.
 type Issue struct {
 	Number      int       `json:"number"`
+	URL         string    `json:"html_url"`
 	Title       string    `json:"title"`
 	Body        string    `json:"body"`
 	State       string    `json:"state"`
@@ -52,8 +53,16 @@ func (h *Hub) AddIssue(issue Issue) string {
 	if issue.Number = len(h.issues) + 1; issue.State == "" {
 		issue.State = "open"
 	}
+	issue.URL = fmt.Sprintf("%s/acme/calc/issues/%d", h.URL, issue.Number)
 	h.issues = append(h.issues, issue)
-	return fmt.Sprintf("%s/acme/calc/issues/%d", h.URL, issue.Number)
+	return issue.URL
+}
+
+// EditIssue gives an issue a new body.
+func (h *Hub) EditIssue(number int, body string) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.issues[number-1].Body = body
 }
 
 // Pulls lists every pull request, the oldest first. An open one's head follows its branch.
