@@ -29,7 +29,12 @@ func issueCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
-			return show(c, detail, func() { c.printf("%s\n", detail.Headline()) })
+			return show(c, detail, func() {
+				c.printf("%s\n", detail.Headline())
+				if detail.PullRequest != nil {
+					c.printf("Pull request: %s\n", detail.Proposal())
+				}
+			})
 		}),
 	}
 }

@@ -41,3 +41,37 @@ func TestOnlyAnIssuesNewestTaskCanBeRetried(t *testing.T) {
 	w.pawl(1, "retry t1", "t2 has taken over")
 	w.pawl(0, "retry t2", "t2 is ready")
 }
+
+func TestAnIssueThatCannotBePlannedIsSetAside(t *testing.T) {
+	w := newIssueWorld(t)
+	w.Set("repos", "issue_label: pawl")
+	address := w.hub.AddIssue(loophub.Issue{Title: "Why?", Label: "pawl"})
+	w.On("plan", "exit 1")
+	for range 2 {
+		w.pawl(1, "plan", "stays for the next plan")
+	}
+	w.On("plan", "echo This is a question.")
+	w.pawl(1, "plan", "stays for the next plan", "!set aside")
+	w.pawl(1, "plan", "set aside", "`pawl issue "+address+"`", "!stays for")
+	calls := w.Calls("plan")
+	if w.pawl(0, "plan", "set aside", "`pawl issue "+address+"`"); w.Calls("plan") != calls {
+		t.Error("an agent was called")
+	}
+	w.hub.EditIssue(1, "Add alpha.")
+	w.On("plan", "plan alpha")
+	w.pawl(0, "plan", "Add alpha", "!set aside")
+}
+
+func TestAPlannedIssuesPullRequestIsNamed(t *testing.T) {
+	w := newIssueWorld(t)
+	w.Set("repos", "land: pr")
+	w.Set("repos", "unattended_pr: true")
+	w.Set("repos", "issue_label: pawl")
+	address := w.hub.AddIssue(loophub.Issue{Title: "Wanted", Label: "pawl"})
+	w.On("plan", "plan alpha")
+	w.pawl(0, "plan")
+	w.pawl(0, "run", "1 committed")
+	for _, line := range []string{"issue " + address, "report", "report --json"} {
+		w.pawl(0, line, w.hub.Pulls()[0].URL)
+	}
+}

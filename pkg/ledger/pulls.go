@@ -102,6 +102,20 @@ func (l *Ledger) Pushed(ctx context.Context, pull int64) ([]task.Task, error) {
 	return all(ctx, l.db, taskFields, "SELECT "+taskColumns+" FROM tasks JOIN (SELECT task, pushed FROM receipts WHERE pull = ? AND pushed) ON task = id ORDER BY pushed, id", pull)
 }
 
+// PullAddresses returns the address of the pull request of each task that was committed in a range of days, inclusive.
+func (l *Ledger) PullAddresses(ctx context.Context, from, to task.Day) (map[task.ID]string, error) {
+	type row struct {
+		id  task.ID
+		url string
+	}
+	addresses := map[task.ID]string{}
+	return addresses, each(ctx, l.db, func(r *row) []any { return []any{&r.id, &r.url} }, func(r row) error {
+		addresses[r.id] = r.url
+		return nil
+	}, `SELECT task, url FROM tasks JOIN receipts ON task = tasks.id JOIN pulls ON pulls.id = pull
+		WHERE tasks.state = 'committed' AND day BETWEEN ? AND ?`, from, to)
+}
+
 // Unlanded lists, whole, the tasks that have a receipt for a pull request and are not committed.
 func (l *Ledger) Unlanded(ctx context.Context, pull int64) ([]task.Task, error) {
 	return all(ctx, l.db, taskFields, "SELECT "+taskColumns+" FROM tasks WHERE id IN (SELECT task FROM receipts WHERE pull = ?) AND state != 'committed' ORDER BY id", pull)

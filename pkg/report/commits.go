@@ -2,6 +2,7 @@ package report
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -26,6 +27,8 @@ type Entry struct {
 	Attempts   int       `json:"attempts"`
 	Insertions int       `json:"insertions"`
 	Deletions  int       `json:"deletions"`
+	// PullRequest is the address of the one that holds the commit.
+	PullRequest string `json:"pull_request,omitempty"`
 	// Author is the agent that wrote it, and Reviewer the one that approved it.
 	Author   string `json:"author,omitempty"`
 	Reviewer string `json:"reviewer,omitempty"`
@@ -42,6 +45,7 @@ type Entry struct {
 
 func (r *Report) readTasks(ctx context.Context, l *ledger.Ledger) error {
 	tasks, err := l.Tasks(ctx, ledger.Filter{States: []task.State{task.Committed, task.Dropped}, From: r.Start(), To: r.Day, Whole: true})
+	pulls, pullsErr := l.PullAddresses(ctx, r.Start(), r.Day)
 	slices.SortStableFunc(tasks, func(a, b task.Task) int { return a.Updated.Compare(b.Updated) })
 	r.Repos, r.Undone, r.Dropped = []Repo{}, []Entry{}, []Entry{}
 	for _, t := range tasks {
@@ -56,11 +60,13 @@ func (r *Report) readTasks(ctx context.Context, l *ledger.Ledger) error {
 		case t.Undone:
 			r.Undone = append(r.Undone, entryOf(t))
 		default:
-			r.addCommit(entryOf(t))
+			e := entryOf(t)
+			e.PullRequest = pulls[t.ID]
+			r.addCommit(e)
 		}
 	}
 	slices.SortFunc(r.Repos, func(a, b Repo) int { return strings.Compare(a.Name, b.Name) })
-	return err
+	return errors.Join(err, pullsErr)
 }
 
 func (r *Report) addCommit(e Entry) {

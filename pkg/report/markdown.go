@@ -101,6 +101,9 @@ func (p *page) commits(r Report) {
 // commit always shows the exceptions. A week's proof would fill pages, and is in the daily reports.
 func (p *page) commit(e Entry, withProof bool) {
 	p.line("- `%s` %s (%s)", git.Hash(e.Commit).Short(), text(brief(e.Title)), text(e.facts()))
+	if e.PullRequest != "" {
+		p.line("  - Pull request: %s", text(e.PullRequest))
+	}
 	for _, exception := range e.Exceptions {
 		p.line("  - **Exception:** %s", text(exception))
 	}

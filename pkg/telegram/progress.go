@@ -111,6 +111,9 @@ func summary(ctx context.Context, a *app.App, d app.Detail) string {
 		}
 	}
 	facts := fmt.Sprintf("Cost: %s, for %s", ledger.Total(usage).Cost(), plain.Count(len(d.Calls), "agent call"))
+	if d.PullRequest != nil {
+		facts += "\nPull request: " + d.Proposal()
+	}
 	if d.Next != "" {
 		facts += "\nNext: " + forChat(d.Next)
 	}

@@ -84,12 +84,19 @@ function drawHead({ task, interrupted }) {
 function drawStanding(task) {
   const detail = capital(withoutCode(task.detail, task.reason));
   if (task.state === "committed") {
-    return notice("good", task.undone ? "Landed, and later undone" : "Landed", ["As commit ", h("code", { class: "commit", title: task.commit }, short(task.commit)), ` in ${task.repo}.`]);
+    return notice("good", task.undone ? "Landed, and later undone" : "Landed", ["As commit ", h("code", { class: "commit", title: task.commit }, short(task.commit)), ` in ${task.repo}.`, drawPullRequest(task)]);
   }
   if (task.stalled && task.state === "running") return notice("wait", "The run that had this task was cut off", "What it had finished is kept.", continueButton());
   if (task.stalled) return notice("wait", "It is waiting for a run", detail, continueButton());
   if (task.state === "running" || task.state === "answered" || detail === "" || (task.approvable && task.state === "held")) return null;
   return notice(toneOf(task.state), reasonName(task.reason || task.state), [explained(detail), task.state === "handoff" && h("code", "", task.next)]);
+}
+
+/** The address is GitHub's word, so only an https one becomes a link. @param {TaskView} task */
+function drawPullRequest({ pull_request: receipt }) {
+  const url = receipt?.url;
+  if (!url) return null;
+  return h("span", "", " Pull request: ", url.startsWith("https://") ? h("a", { href: url, target: "_blank", rel: "noopener noreferrer" }, `#${receipt.number}`) : h("code", "", url));
 }
 
 /** @param {TaskView} task */
