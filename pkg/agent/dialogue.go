@@ -20,7 +20,7 @@ const (
 	maxShown = 256 << 10
 
 	questionMark   = "QUESTION:"
-	supervisedNote = "\n\nThis task is supervised, so its owner is there after all. They allow or deny your tool calls; do not try to get around a denial. " +
+	supervisedNote = "\n\nThis task is supervised. Its owner is there to allow or deny your tool calls; do not try to get around a denial. " +
 		"To ask them something, end your message with a line that starts with " + questionMark + " and wait for the answer.\n"
 )
 

@@ -81,12 +81,12 @@ func TestKeysResolveInTheirMilestoneFirst(t *testing.T) {
 func TestReviews(t *testing.T) {
 	const yes, no = `{"task":"t1","verdict":"Approve","reason":"ok","waive":["unproven"]}`, `{"task":"t1","verdict":"reject","reason":"bad"}`
 	list := func(entries string) string { return `{"reviews":[` + entries + `]}` }
-	for text, want := range map[string]Verdict{
-		list(yes): Approve, list(yes) + list(no): Reject, list(no) + list(yes): "", list(yes + "," + no): "", list(""): "",
+	for text, want := range map[string]task.Verdict{
+		list(yes): task.Approve, list(yes) + list(no): task.Reject, list(no) + list(yes): "", list(yes + "," + no): "", list(""): "",
 		list(strings.Replace(yes, "t1", "t2", 1)): "", list(strings.Replace(yes, "ok", "", 1)): "", list(strings.Replace(no, "reject", "fine", 1)): "",
 	} {
 		got, err := ParseReviews(text, []task.ID{1})
-		if got[1].Verdict != want || (err == nil) != (want != "") || want == Approve && got[1].Waive[0] != task.Unproven {
+		if got[1].Verdict != want || (err == nil) != (want != "") || want == task.Approve && got[1].Waive[0] != task.Unproven {
 			t.Errorf("%s: %v, %v", text, got, err)
 		}
 	}

@@ -8,19 +8,9 @@ import (
 	"pawl/pkg/task"
 )
 
-// Verdict is a reviewer's decision.
-type Verdict string
-
-// The verdicts.
-const (
-	Approve Verdict = "approve"
-	Revise  Verdict = "revise"
-	Reject  Verdict = "reject"
-)
-
 // Review is the judgement of one candidate.
 type Review struct {
-	Verdict Verdict       `json:"verdict"`
+	Verdict task.Verdict  `json:"verdict"`
 	Reason  string        `json:"reason,omitempty"` // empty only in an approval that waives nothing
 	Waive   []task.Reason `json:"waive,omitempty"`  // as named; the gate decides what can be waived
 }
@@ -56,7 +46,7 @@ func ParseReviews(text string, asked []task.ID) (Reviews, error) {
 		earlier, _ := reviewShape.decode(object)
 		for _, entry := range earlier.Reviews {
 			id, _ := task.ParseID(strings.TrimSpace(entry.Task))
-			if verdict := Verdict(fold(string(entry.Verdict))); reviews[id].Verdict == Approve && (verdict == Revise || verdict == Reject) {
+			if verdict := task.Verdict(fold(string(entry.Verdict))); reviews[id].Verdict == task.Approve && (verdict == task.Revise || verdict == task.Reject) {
 				return nil, fmt.Errorf("%s has both approve and %s; send one JSON object, with one verdict for it", id, verdict)
 			}
 		}
@@ -73,14 +63,14 @@ func (list reviewList) check(asked []task.ID) (Reviews, error) {
 			continue
 		}
 		review := entry.Review
-		review.Verdict = Verdict(fold(string(review.Verdict)))
-		if !slices.Contains([]Verdict{Approve, Revise, Reject}, review.Verdict) {
+		review.Verdict = task.Verdict(fold(string(review.Verdict)))
+		if !slices.Contains([]task.Verdict{task.Approve, task.Revise, task.Reject}, review.Verdict) {
 			f.add("%s has the verdict %.40q; use approve, revise or reject", id, review.Verdict)
 		}
 		for i, code := range review.Waive {
 			review.Waive[i] = task.Reason(strings.ToUpper(strings.TrimSpace(string(code))))
 		}
-		f.prose("the reason for "+id.String(), &review.Reason, review.Verdict != Approve || len(review.Waive) > 0)
+		f.prose("the reason for "+id.String(), &review.Reason, review.Verdict != task.Approve || len(review.Waive) > 0)
 		if other, repeated := reviews[id]; repeated && (other.Verdict != review.Verdict || !slices.Equal(other.Waive, review.Waive)) {
 			f.add("%s has two reviews that disagree; give it one", id)
 		}

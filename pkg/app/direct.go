@@ -106,12 +106,8 @@ func guessKind(s Submission) task.Kind {
 
 // Followup adds a direct task that takes up an earlier one, with the same agent and, where it can, the same conversation.
 // It is supervised if the earlier one was.
-func (a *App) Followup(ctx context.Context, id task.ID, text string, mode task.Mode) (task.Task, error) {
-	return a.FollowupSupervised(ctx, id, text, mode, "")
-}
-
-// FollowupSupervised is Followup with a supervision of its own, unless that is empty.
-func (a *App) FollowupSupervised(ctx context.Context, id task.ID, text string, mode task.Mode, supervise task.Supervision) (task.Task, error) {
+// An empty mode or supervision is the earlier task's.
+func (a *App) Followup(ctx context.Context, id task.ID, text string, mode task.Mode, supervise task.Supervision) (task.Task, error) {
 	earlier, err := a.Ledger.Task(ctx, id)
 	if err != nil {
 		return earlier, err

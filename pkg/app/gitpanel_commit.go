@@ -102,6 +102,8 @@ func (a *App) whyUnsafe(ctx context.Context, repo *git.Repo, change git.Change, 
 		return "", nil
 	case secret.SensitiveName(change.Path):
 		return "a file of this name holds credentials", nil
+	case change.Old == "" && secret.SuspectName(change.Path):
+		return "a new file of this name often holds credentials", nil
 	case change.NewMode == git.Gitlink:
 		return "it is a repo of its own", nil
 	case filtered:

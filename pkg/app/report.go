@@ -3,7 +3,6 @@ package app
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -86,19 +85,6 @@ func (a *App) DailyReport(ctx context.Context) error {
 
 // SavedReports lists the reports on disk, the newest first.
 func (a *App) SavedReports() ([]report.Period, error) { return report.Saved(a.Config.Home) }
-
-// SavedReport returns a report's Markdown as it was written.
-func (a *App) SavedReport(period report.Period) (string, error) {
-	period, err := a.checkPeriod(period)
-	if err != nil {
-		return "", err
-	}
-	data, err := os.ReadFile(period.File(a.Config.Home))
-	if errors.Is(err, os.ErrNotExist) {
-		err = fmt.Errorf("no report was saved for %s, and `pawl report --date %[1]s` makes one: %w", period.Day, os.ErrNotExist)
-	}
-	return string(data), err
-}
 
 // ExportCSV writes every task to a file.
 func (a *App) ExportCSV(ctx context.Context, path string) error {

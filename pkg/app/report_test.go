@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"pawl/pkg/config"
 	"pawl/pkg/engine"
 	"pawl/pkg/internal/testenv"
 	"pawl/pkg/report"
@@ -69,7 +70,7 @@ func TestEachNeedAndReportIsSentOnce(t *testing.T) {
 	if err != nil || len(saved) != 2 || saved[1].Day != "2020-01-01" {
 		t.Fatalf("saved: %v, %v", saved, err)
 	}
-	if page, err := a.SavedReport(saved[0]); err != nil || !strings.Contains(page, "2 things need you") {
+	if page, err := savedPage(a.Config.Home, saved[0]); err != nil || !strings.Contains(page, "2 things need you") {
 		t.Errorf("today's report: %s, %v", page, err)
 	}
 	if table, _ := os.ReadFile(a.Config.Home.TasksCSV()); !strings.HasPrefix(string(table), "\ufeffid,") || strings.Count(string(table), "\r\n") != 3 {
@@ -103,7 +104,7 @@ func TestAReportThatCatchesUpIsOfTheDayItWasDue(t *testing.T) {
 			t.Errorf("owed: %t, and sent %q", owed, sent)
 		}
 	}
-	if page, err := a.SavedReport(report.Period{Day: due}); !strings.Contains(page, "Add alpha") {
+	if page, err := savedPage(a.Config.Home, report.Period{Day: due}); !strings.Contains(page, "Add alpha") {
 		t.Errorf("saved %q, %v", page, err)
 	}
 }
@@ -138,4 +139,9 @@ func BenchmarkReport(b *testing.B) {
 			}
 		})
 	}
+}
+
+func savedPage(home config.Home, period report.Period) (string, error) {
+	page, err := os.ReadFile(period.File(home))
+	return string(page), err
 }

@@ -51,7 +51,7 @@ func followupCommand() *cli.Command {
 		Description: example("The agent's conversation goes on where its driver can do that. Otherwise it is told what came before.", `pawl followup t12 "Also handle negative input"`),
 		Flags:       append(superviseFlags(), modeFlag(), jsonFlag()),
 		Action: withTask(2, many, func(c *call, id task.ID) error {
-			t, err := c.app.FollowupSupervised(c.ctx, id, strings.Join(c.args[1:], " "), task.Mode(c.flags.String("mode")), c.supervision())
+			t, err := c.app.Followup(c.ctx, id, strings.Join(c.args[1:], " "), task.Mode(c.flags.String("mode")), c.supervision())
 			if err == nil {
 				_, err = c.await(t.ID)
 			}

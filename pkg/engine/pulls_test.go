@@ -333,7 +333,7 @@ func TestWhatComesAfterATaskInAPullRequest(t *testing.T) {
 		w := newHubWorld(t)
 		w.approved()
 		w.run()
-		must(w.app().Followup(t.Context(), 1, "Add beta", ""))
+		must(w.app().Followup(t.Context(), 1, "Add beta", "", ""))
 		w.run()
 		w.approve(2)
 		w.run()

@@ -130,7 +130,7 @@ func (f *flight) askReviewer(ctx context.Context, changes []prompt.Change) (map[
 	given, err := crew.Ask(ctx, f.Crew, q)
 	reviews := map[task.ID]task.Review{}
 	for id, r := range given.Value {
-		reviews[id] = task.Review{Agent: given.Agent, Verdict: task.Verdict(r.Verdict), Reason: r.Reason, Waived: r.Waive}
+		reviews[id] = task.Review{Agent: given.Agent, Verdict: r.Verdict, Reason: r.Reason, Waived: r.Waive}
 	}
 	return reviews, err
 }

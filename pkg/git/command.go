@@ -45,9 +45,10 @@ func (e *Error) Error() string {
 	return text
 }
 
-func exitedWith(err error, code int) bool {
+// saidNo reports exit status 1, by which git answers a question with no: no match, no ancestor, no clean merge.
+func saidNo(err error) bool {
 	failure, ok := errors.AsType[*Error](err)
-	return ok && failure.Exit == code
+	return ok && failure.Exit == 1
 }
 
 type setting struct{ key, value string }

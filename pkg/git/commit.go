@@ -122,7 +122,7 @@ func (r *Repo) Replay(ctx context.Context, commit, onto Hash) (Hash, error) {
 func (r *Repo) mergeTrees(ctx context.Context, ours, theirs Hash) (Hash, error) {
 	out, err := r.git.output(ctx, "merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", string(ours), string(theirs))
 	merged := fields(out)
-	if exitedWith(err, 1) && len(merged) > 0 {
+	if saidNo(err) && len(merged) > 0 {
 		return "", &ConflictError{Files: merged[1:]}
 	}
 	if err != nil {

@@ -116,7 +116,7 @@ func (r *Repo) Grep(ctx context.Context, tree Hash, search Search) ([]string, er
 	}
 	// The texts go on stdin, since they may be secrets.
 	out, err := r.git.with("GIT_LITERAL_PATHSPECS=0").feed(ctx, strings.Join(search.Texts, "\n")+"\n", append(append(args, string(tree), "--"), search.Globs...)...)
-	if exitedWith(err, 1) {
+	if saidNo(err) {
 		return nil, nil
 	}
 	paths := fields(out)

@@ -24,7 +24,7 @@ func (r *Repo) Tip(ctx context.Context, branch string) (Hash, error) {
 // CurrentBranch returns the branch that is checked out.
 func (r *Repo) CurrentBranch(ctx context.Context) (string, error) {
 	out, err := r.git.output(ctx, "symbolic-ref", "-q", "HEAD")
-	if exitedWith(err, 1) {
+	if saidNo(err) {
 		return "", fmt.Errorf("%s has no branch checked out; switch to one, or set `branch` in repos.yaml", r.Dir)
 	}
 	return strings.TrimPrefix(strings.TrimSpace(out), "refs/heads/"), err
@@ -33,7 +33,7 @@ func (r *Repo) CurrentBranch(ctx context.Context) (string, error) {
 // IsAncestor reports whether commit is in the history of tip.
 func (r *Repo) IsAncestor(ctx context.Context, commit, tip Hash) (bool, error) {
 	err := r.git.run(ctx, "merge-base", "--is-ancestor", string(commit), string(tip))
-	if exitedWith(err, 1) {
+	if saidNo(err) {
 		return false, nil
 	}
 	return err == nil, err

@@ -31,22 +31,22 @@ func (r *Repo) unattended() runner {
 }
 
 // talk runs a command that reaches a remote.
-func (r *Repo) talk(ctx context.Context, up Upstream, patience time.Duration, stdin string, args ...string) (string, error) {
+func (r *Repo) talk(ctx context.Context, up Upstream, patience time.Duration, args ...string) (string, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, patience, fmt.Errorf("git %s: %s took over %s", args[0], up.Remote, patience))
 	defer cancel()
 	git := r.unattended()
-	out, err := git.feed(ctx, stdin, args...)
+	out, err := git.output(ctx, args...)
 	if _, failed := errors.AsType[*Error](err); !failed || up.Login == nil || !strings.HasPrefix(r.RemoteURL(up.Remote), up.Login.Site) {
 		return out, err
 	}
 	// A header, set by environment, because git would hand a password on to the user's credential store.
 	header := "Authorization: Basic " + base64.StdEncoding.EncodeToString([]byte("x-access-token:"+up.Login.Token))
-	return git.configured([]setting{{"http." + up.Login.Site + ".extraHeader", header}}).feed(ctx, stdin, args...)
+	return git.configured([]setting{{"http." + up.Login.Site + ".extraHeader", header}}).output(ctx, args...)
 }
 
 // Fetch updates the tracking ref, and nothing else. It returns the remote's tip, or "" if it has no such branch.
 func (r *Repo) Fetch(ctx context.Context, up Upstream) (Hash, error) {
-	_, err := r.talk(ctx, up, fetchPatience, "", "fetch", "-q", "--no-tags", "--no-prune", "--no-write-fetch-head", "--no-recurse-submodules",
+	_, err := r.talk(ctx, up, fetchPatience, "fetch", "-q", "--no-tags", "--no-prune", "--no-write-fetch-head", "--no-recurse-submodules",
 		"--refmap=", "--", up.Remote, "+refs/heads/"+up.Branch+":"+up.Tracking())
 	if failure, ok := errors.AsType[*Error](err); ok && strings.Contains(failure.Stderr, "couldn't find remote ref") {
 		return "", nil
@@ -61,13 +61,13 @@ func (r *Repo) FetchLarge(ctx context.Context, up Upstream, commit Hash) error {
 	if !r.UsesLFS(ctx, commit) {
 		return nil
 	}
-	_, err := r.talk(ctx, up, uploadPatience, "", "lfs", "fetch", up.Remote, string(commit))
+	_, err := r.talk(ctx, up, uploadPatience, "lfs", "fetch", up.Remote, string(commit))
 	return err
 }
 
 // RemoteTips asks the remote for the tips of all its branches.
 func (r *Repo) RemoteTips(ctx context.Context, up Upstream) ([]Hash, error) {
-	out, err := r.talk(ctx, up, fetchPatience, "", "ls-remote", "--heads", "--", up.Remote)
+	out, err := r.talk(ctx, up, fetchPatience, "ls-remote", "--heads", "--", up.Remote)
 	var tips []Hash
 	for line := range strings.Lines(out) {
 		tip, _, _ := strings.Cut(line, "\t")
@@ -80,11 +80,11 @@ func (r *Repo) RemoteTips(ctx context.Context, up Upstream) ([]Hash, error) {
 func (r *Repo) Push(ctx context.Context, up Upstream, commit Hash) error {
 	// Git LFS leaves this to its pre-push hook, which does not run.
 	if r.UsesLFS(ctx, commit) {
-		if _, err := r.talk(ctx, up, uploadPatience, "", "lfs", "push", up.Remote, string(commit)); err != nil {
+		if _, err := r.talk(ctx, up, uploadPatience, "lfs", "push", up.Remote, string(commit)); err != nil {
 			return err
 		}
 	}
-	_, err := r.talk(ctx, up, uploadPatience, "", "push", "-q", "--no-verify", "--no-follow-tags", "--recurse-submodules=no",
+	_, err := r.talk(ctx, up, uploadPatience, "push", "-q", "--no-verify", "--no-follow-tags", "--recurse-submodules=no",
 		"--", up.Remote, string(commit)+":refs/heads/"+up.Branch)
 	return err
 }

@@ -170,7 +170,7 @@ func (r *Repo) Submodules(ctx context.Context, commit Hash) ([]Entry, error) {
 		return nil, err
 	}
 	out, err := r.git.output(ctx, "config", "--blob", string(modules), "--no-includes", "-z", "--get-regexp", `^submodule\..*\.path$`)
-	if exitedWith(err, 1) {
+	if saidNo(err) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err

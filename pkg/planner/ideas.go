@@ -152,7 +152,9 @@ func parsePlan(text string, repos []string) (answer.Plan, error) {
 	if err != nil {
 		return plan, err
 	}
-	i := slices.IndexFunc(repos, func(name string) bool { return len(repos) == 1 || strings.EqualFold(name, strings.TrimSpace(plan.Repo)) })
+	i := slices.IndexFunc(repos, func(name string) bool {
+		return len(repos) == 1 || strings.EqualFold(name, strings.TrimSpace(plan.Repo))
+	})
 	if i < 0 {
 		return plan, fmt.Errorf(`"repo" is %q, and must be one of: %s`, plan.Repo, strings.Join(repos, ", "))
 	}

@@ -28,6 +28,14 @@ func SensitiveName(file string) bool {
 		slices.ContainsFunc(strings.Fields(sensitivePaths), func(end string) bool { return strings.HasSuffix("/"+file, "/"+end) })
 }
 
+// SuspectName reports whether a path names a file that holds credentials in some projects and is committed in others.
+func SuspectName(file string) bool {
+	name := path.Base(strings.ToLower(file))
+	stem, extension := strings.TrimSuffix(name, path.Ext(name)), path.Ext(name)
+	return listed(".envrc .npmrc", name) || listed(".pem .key", extension) ||
+		listed("secret secrets credentials service-account", stem) && listed(".json .yaml .yml .toml .ini .txt", extension)
+}
+
 func isEnvFile(name string) bool {
 	return strings.HasSuffix(name, ".env") || strings.HasPrefix(name, ".env.") && !listed(sourceExtensions, path.Ext(name))
 }

@@ -112,7 +112,7 @@ func (r request) followup() error {
 	if err != nil || text == "" {
 		return r.misused()
 	}
-	return r.started(r.app.Followup(r.ctx, id, text, ""))
+	return r.started(r.app.Followup(r.ctx, id, text, "", ""))
 }
 
 func (r request) idea() error {

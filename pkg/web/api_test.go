@@ -172,7 +172,7 @@ func TestBadRequestsChangeNothing(t *testing.T) {
 	}
 	equal(t, "tasks", len(get[taskPage](s, "/tasks").Tasks), 1)
 
-	s.Set("system", "paralel: 2")
+	s.Set("system", "lanes: 2")
 	eventually(t, "the fault", func() bool { return get[status](s, "/status").Fault != "" })
 	contains(t, s.refused(http.StatusServiceUnavailable, "POST /tasks", `{"text": "Add alpha"}`), "system.yaml")
 	post[struct{}](s, "/stop", "")

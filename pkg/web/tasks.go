@@ -34,7 +34,7 @@ func taskRoutes() []route {
 			onID(func(r *request, id task.ID, _ none) (task.Task, error) { return r.app.Retry(r.ctx, id) })).thenKick(),
 		post("/tasks/{id}/followup", "Submit a task that takes this one up",
 			onID(func(r *request, id task.ID, in followup) (task.Task, error) {
-				return r.app.FollowupSupervised(r.ctx, id, in.Text, in.Mode, in.Supervise)
+				return r.app.Followup(r.ctx, id, in.Text, in.Mode, in.Supervise)
 			})).thenKick(),
 		post("/tasks/{id}/approve", "Approve what is on offer, or answer a question with `why`; a stale offer gets 409, and a repeat the first answer", onID(decide(true))).thenKick(),
 		post("/tasks/{id}/reject", "Reject what is on offer; a stale offer gets 409, and a repeat the first answer", onID(decide(false))),

@@ -56,11 +56,12 @@ func shell(t *testing.T, dir, script string) string {
 func onDisk(dir string) map[string]string {
 	files := map[string]string{}
 	_ = fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, _ error) error {
-		if path == ".git" {
+		switch {
+		case path == ".git":
 			return fs.SkipDir
-		} else if entry.Type() == fs.ModeSymlink {
+		case entry.Type() == fs.ModeSymlink:
 			files[path] = must(os.Readlink(filepath.Join(dir, path)))
-		} else if !entry.IsDir() {
+		case !entry.IsDir():
 			files[path] = string(must(os.ReadFile(filepath.Join(dir, path))))
 		}
 		return nil
