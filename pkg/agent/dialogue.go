@@ -24,6 +24,8 @@ const (
 		"To ask them something, end your message with a line that starts with " + questionMark + " and wait for the answer.\n"
 )
 
+var errEndless = fmt.Errorf("had not finished after %d denials and questions", mostTurns)
+
 // Supervisor is a person who rules on an implementer's tool calls.
 type Supervisor struct {
 	Mode task.Supervision
@@ -52,6 +54,8 @@ type Dialogue struct {
 
 	asking sync.Mutex
 	over   bool // the process has ended; asking guards it
+	// denials is guarded by asking too.
+	denials int
 	// untold holds the denials of which the model has yet to hear. The session's lock guards it.
 	untold []string
 }
@@ -82,7 +86,13 @@ func (d *Dialogue) Rule(ctx context.Context, call task.ToolCall, paths ...string
 	}
 	d.clock.paused.Store(true)
 	defer d.clock.paused.Store(false)
-	return d.Supervisor.Ask(ctx, call)
+	ruling := d.Supervisor.Ask(ctx, call)
+	if !ruling.Allowed {
+		if d.denials++; d.denials == mostTurns {
+			d.Locked(func() { d.session.Fail(Fault{Failure: Crashed, Message: errEndless.Error()}) })
+		}
+	}
+	return ruling
 }
 
 // Denial words a denial for the model.
@@ -107,8 +117,7 @@ func inWorkspace(dir, path string) bool {
 		path = filepath.Join(dir, path)
 	}
 	rest, err := filepath.Rel(resolved(dir), resolved(path))
-	first, _, _ := strings.Cut(filepath.ToSlash(rest), "/")
-	return err == nil && filepath.IsLocal(rest) && !strings.EqualFold(first, ".git")
+	return err == nil && filepath.IsLocal(rest) && !slices.Contains(strings.Split(strings.ToLower(filepath.ToSlash(rest)), "/"), ".git")
 }
 
 // resolved follows the links in as much of a path as exists. It is empty for a link that leads nowhere.
@@ -135,7 +144,7 @@ func (d *Dialogue) converse(ctx context.Context, talker Talker) {
 			return
 		}
 		if turn == mostTurns {
-			err = fmt.Errorf("had not finished after %d denials and questions", mostTurns)
+			err = errEndless
 		}
 	}
 	if ctx.Err() == nil {

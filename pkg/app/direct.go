@@ -117,7 +117,14 @@ func (a *App) Followup(ctx context.Context, id task.ID, text string, mode task.M
 	}
 	request := task.Request{Follows: id, Mode: cmp.Or(mode, earlier.Work.Request.Mode), Model: earlier.Work.Request.Model}
 	if request.Supervise = supervise; !request.Mode.ReadOnly() {
-		request.Supervise = cmp.Or(supervise, earlier.Work.Request.Supervise)
+		// A question in between does not end the supervision of the work.
+		work := earlier
+		for work.Work.Request.Mode.ReadOnly() && work.Work.Request.Follows != 0 {
+			if work, err = a.Ledger.Task(ctx, work.Work.Request.Follows); err != nil {
+				return work, err
+			}
+		}
+		request.Supervise = cmp.Or(supervise, work.Work.Request.Supervise)
 	}
 	if agent := cmp.Or(earlier.Work.Request.Agent, earlier.Work.Session.Agent); request.Mode.ReadOnly() == earlier.Work.Request.Mode.ReadOnly() {
 		if _, known := a.Config.Drivers.Agents[agent]; known && (request.Supervise == "" || a.CanSupervise(agent)) {

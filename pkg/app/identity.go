@@ -2,6 +2,7 @@ package app
 
 import (
 	"bytes"
+	"context"
 	"crypto/ecdh"
 	"crypto/hkdf"
 	"crypto/rand"
@@ -32,7 +33,10 @@ func (a *App) Identity() (Identity, error) {
 	if errors.Is(err, os.ErrNotExist) {
 		seed = make([]byte, seedSize)
 		_, _ = rand.Read(seed)
-		err = atomic.WriteFile(path, bytes.NewReader(seed)) // for its owner only
+		// Devices are known by their own keys, so those paired under an earlier secret would still get in.
+		if err = a.Ledger.ForgetDevices(context.Background()); err == nil {
+			err = atomic.WriteFile(path, bytes.NewReader(seed)) // for its owner only
+		}
 	} else if err == nil && len(seed) != seedSize {
 		err = fmt.Errorf("%s is damaged; delete it, and pair each device again", path)
 	}

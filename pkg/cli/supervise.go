@@ -34,10 +34,10 @@ func superviseFlags() []cli.Flag {
 
 func (c *call) supervision() task.Supervision {
 	switch {
-	case c.flags.Bool("supervise-commands"):
-		return task.SuperviseCommands
 	case c.flags.Bool("supervise"):
 		return task.SuperviseAll
+	case c.flags.Bool("supervise-commands"):
+		return task.SuperviseCommands
 	}
 	return ""
 }

@@ -5,11 +5,15 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
+	"sync"
 	"time"
 
 	"pawl/pkg/agent"
 	"pawl/pkg/ledger"
+	"pawl/pkg/plain"
+	"pawl/pkg/secret"
 	"pawl/pkg/task"
 )
 
@@ -39,9 +43,28 @@ func (f *flight) supervisor(author string) *agent.Supervisor {
 	}}
 }
 
+var tokenPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\w+/=.:@~%-]+`) })
+
+// shown is a call as a person sees it. It is whole unless hiding a secret would hide more than one word, which could be code.
+func shown(call task.ToolCall, redactor *secret.Redactor) (_ task.ToolCall, whole bool) {
+	whole = true
+	for _, text := range []*string{&call.Subject, &call.Text} {
+		redacted := redactor.String(*text)
+		whole = whole && (redacted == *text || redacted == tokenPattern().ReplaceAllStringFunc(*text, redactor.String))
+		if call.Kind == task.ToolEdit {
+			redacted = strings.ReplaceAll(redacted, "\r\n", "\n")
+		}
+		*text = plain.Visible(redacted)
+	}
+	return call, whole || call.Kind == task.ToolQuestion
+}
+
 // awaitRuling puts a call on offer, and waits until it is answered, expires, or its agent ends.
 func (e *Engine) awaitRuling(ctx context.Context, id task.ID, author string, call task.ToolCall) (task.Ruling, error) {
-	call.Subject, call.Text = e.Redactor.String(call.Subject), e.Redactor.String(call.Text)
+	call, whole := shown(call, e.Redactor)
+	if !whole {
+		return task.Ruling{Reply: "It holds what looks like a secret, so it cannot be shown whole to a person. Do it without."}, nil
+	}
 	pending := &task.PendingCall{ToolCall: call, Agent: author, Offer: strings.ToLower(rand.Text()[:16])}
 	if call.Kind != task.ToolQuestion {
 		pending.Expires = e.Ledger.Now().Add(e.Config.System.Timeouts.Supervise)

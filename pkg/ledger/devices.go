@@ -69,6 +69,7 @@ func (l *Ledger) AddDevice(ctx context.Context, invitation string, key []byte, n
 func (l *Ledger) RemoveDevice(ctx context.Context, id int64) error {
 	return l.writeFirmly(ctx, func(tx *txn) error {
 		tx.exec("DELETE FROM devices WHERE id = ?", id)
+		tx.exec("DELETE FROM invitations")
 		return nil
 	})
 }
@@ -81,4 +82,13 @@ func (l *Ledger) SawDevice(ctx context.Context, id int64) error {
 // SetPush replaces a device's subscription.
 func (l *Ledger) SetPush(ctx context.Context, id int64, push Push) error {
 	return l.exec(ctx, "UPDATE devices SET push = ? WHERE id = ?", toJSON(push), id)
+}
+
+// ForgetDevices ends every pairing, and any open invitation.
+func (l *Ledger) ForgetDevices(ctx context.Context) error {
+	return l.writeFirmly(ctx, func(tx *txn) error {
+		tx.exec("DELETE FROM devices")
+		tx.exec("DELETE FROM invitations")
+		return nil
+	})
 }

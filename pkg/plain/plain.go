@@ -11,11 +11,28 @@ import (
 // Text drops what a terminal would act on or be fooled by. Newlines and tabs stay.
 func Text(text string) string {
 	return strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+		if unprintable(r) {
 			return -1
 		}
 		return r
 	}, text)
+}
+
+func unprintable(r rune) bool {
+	return r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r))
+}
+
+// Visible spells out what Text would drop, for a command in which every character counts.
+func Visible(text string) string {
+	var out strings.Builder
+	for _, r := range text {
+		if unprintable(r) {
+			fmt.Fprintf(&out, "‹%U›", r)
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
 }
 
 // Line is Text on one line.

@@ -5,6 +5,7 @@ import "testing"
 func TestShapes(t *testing.T) {
 	for _, c := range []struct{ got, want string }{
 		{Text("a\x1b]0;title\x07\r\u009b\u202eb\n\tc"), "a]0;titleb\n\tc"},
+		{Visible("echo \x01# ;\n"), "echo ‹U+0001›# ;\n"},
 		{Line(" two\r\nlines\t"), "two lines"},
 		{FirstLine("\n\nfirst\r\nsecond"), "first"},
 		{Clip("café au lait", 5), "café…"},
