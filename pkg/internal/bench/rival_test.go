@@ -25,7 +25,6 @@ echo '{"type":"result","subtype":"success","result":"Done.","usage":{"input_toke
 `
 
 // ralphy times the rival, which runs no tests and no review, with no network, an empty environment and a scratch HOME.
-// It returns 0 for a mode that did not land every task.
 func ralphy(b *testing.B, files, tasks int, flags ...string) time.Duration {
 	repo, home := testenv.NewRepo(b, testenv.Calc), b.TempDir()
 	list := "tasks:\n"
@@ -41,9 +40,8 @@ func ralphy(b *testing.B, files, tasks int, flags ...string) time.Duration {
 	_ = command.Run()
 	took := time.Since(started)
 	landed := strings.Count(repo.Git("ls-tree", "--name-only", "main", "src/"), "part")
-	b.Logf("ralphy %v: %d of %d tasks in %.1f s", flags, landed, tasks, took.Seconds())
 	if landed != tasks {
-		return 0
+		b.Fatalf("ralphy landed %d of %d tasks", landed, tasks)
 	}
 	return took
 }
@@ -58,10 +56,10 @@ func BenchmarkThroughput(b *testing.B) {
 		b.Run(c.name, func(b *testing.B) {
 			r := newRig(b, c.files)
 			r.On("implement", "sleep 2; honest")
-			modes := [][]string{nil}
+			var flags []string
 			if width := strconv.Itoa(c.width); c.width > 0 {
 				r.Set("system", "parallel: "+width)
-				modes = [][]string{{"--parallel", "--max-parallel", width}, {"--parallel", "--max-parallel", width, "--sandbox"}}
+				flags = []string{"--parallel", "--max-parallel", width}
 			}
 			cold, _ := r.batch("cold", c.tasks)
 			warm, megabytes := r.batch("warm", c.tasks)
@@ -70,16 +68,11 @@ func BenchmarkThroughput(b *testing.B) {
 			b.ReportMetric(warm.Seconds(), "warm-s")
 			b.ReportMetric(megabytes, "MB")
 			b.ReportMetric(float64(r.Calls(""))/float64(2*c.tasks), "calls/commit")
-			var best time.Duration
-			for i := 0; i < len(modes) && os.Getenv("RALPHY") != ""; i++ {
-				if took := ralphy(b, c.files, c.tasks, modes[i]...); best == 0 || took > 0 && took < best {
-					best = took
-				}
-			}
-			if best > 0 {
-				b.ReportMetric(best.Seconds(), "ralphy-s")
-				b.ReportMetric(float64(best)/float64(cold), "x-cold")
-				b.ReportMetric(float64(best)/float64(warm), "x-warm")
+			if os.Getenv("RALPHY") != "" {
+				rival := ralphy(b, c.files, c.tasks, flags...)
+				b.ReportMetric(rival.Seconds(), "ralphy-s")
+				b.ReportMetric(float64(rival)/float64(cold), "x-cold")
+				b.ReportMetric(float64(rival)/float64(warm), "x-warm")
 			}
 		})
 	}
