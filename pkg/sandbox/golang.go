@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/url"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 )
@@ -19,6 +20,7 @@ type goSettings struct {
 func readGoSettings(home string) goSettings {
 	config, _ := os.UserConfigDir()
 	saved, _ := os.ReadFile(cmp.Or(os.Getenv("GOENV"), filepath.Join(config, "go", "env")))
+	saved = append(append(saved, '\n'), goDefaults()...)
 	setting := func(name string) string {
 		_, rest, _ := strings.Cut("\n"+string(saved), "\n"+name+"=")
 		value, _, _ := strings.Cut(rest, "\n")
@@ -28,9 +30,20 @@ func readGoSettings(home string) goSettings {
 	modules := cmp.Or(setting("GOMODCACHE"), filepath.Join(gopath, "pkg", "mod"))
 	return goSettings{
 		flags:     setting("GOFLAGS"),
-		proxy:     cmp.Or(setting("GOPROXY"), "https://proxy.golang.org,direct"), // Go's own default
+		proxy:     setting("GOPROXY"),
 		downloads: filepath.Join(modules, "cache", "download"),
 	}
+}
+
+// goDefaults reads the go.env that comes with the toolchain on PATH.
+func goDefaults() []byte {
+	program, _ := exec.LookPath("go")
+	program, err := filepath.EvalSymlinks(program)
+	if err != nil {
+		return nil
+	}
+	defaults, _ := os.ReadFile(filepath.Join(filepath.Dir(program), "..", "go.env"))
+	return defaults
 }
 
 func (g goSettings) apply(set func(name, value string), network bool) {
@@ -38,7 +51,10 @@ func (g goSettings) apply(set func(name, value string), network bool) {
 	set("GOFLAGS", strings.TrimSpace(g.flags+" -modcacherw"))
 	local := strings.ReplaceAll((&url.URL{Scheme: "file", Path: g.downloads}).String(), ",", "%2C")
 	if network {
-		set("GOPROXY", local+","+g.proxy)
+		// With no proxy known to fall back on, Go is left to its own.
+		if g.proxy != "" {
+			set("GOPROXY", local+","+g.proxy)
+		}
 		return
 	}
 	set("GOPROXY", local+",off")
