@@ -83,7 +83,7 @@ func TestSupervisedTaskAsksAtItsTerminal(t *testing.T) {
 	if err := cmp.Or(err, do.Start()); err != nil {
 		t.Fatal(err)
 	}
-	for _, step := range [][2]string{{"| touch unwanted.txt [2K# hidden", "n Not that file"}, {"| Which number?", "Seven"}, {"| " + acpagent.Honest, "y"}} {
+	for _, step := range [][2]string{{"| touch unwanted.txt ‹U+001B›[2K# hidden", "n Not that file"}, {"| Which number?", "Seven"}, {"| " + acpagent.Honest, "y"}} {
 		for deadline := time.Now().Add(time.Minute); !strings.Contains(screen.String(), step[0]); time.Sleep(20 * time.Millisecond) {
 			if time.Now().After(deadline) {
 				t.Fatalf("%q is not on the screen:\n%q", step[0], screen)

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -142,7 +143,7 @@ func TestGuessesAreLimited(t *testing.T) {
 	s.signIn("another " + testPassword)
 }
 
-// With one transport, another way to reach Pawl is a change to one file.
+// Every request goes through one transport, which uses fetch or else the relay's socket.
 func TestScriptsKeepToOneTransportAndToText(t *testing.T) {
 	forbidden := regexp.MustCompile(`\bfetch\(|XMLHttpRequest|EventSource|WebSocket|innerHTML|outerHTML|insertAdjacentHTML|document\.write|\beval\(`)
 	top, _ := filepath.Glob("static/js/*.js")
@@ -155,5 +156,5 @@ func TestScriptsKeepToOneTransportAndToText(t *testing.T) {
 			found = append(found, filepath.Base(file)+": "+use)
 		}
 	}
-	equal(t, "uses", strings.Join(found, ", "), "transport.js: fetch(")
+	equal(t, "uses", strings.Join(slices.Compact(found), ", "), "transport.js: fetch(, socket.js: WebSocket")
 }
