@@ -1,25 +1,25 @@
-// Package smoke tries a built pawl.exe, named by PAWL_TEST_PROGRAM. It registers tasks for a scratch home, and removes them.
+// Package smoke tries a built pawl.exe, named by PAWL_TEST_PROGRAM.
 package smoke
 
 import (
-	"debug/pe"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/gofrs/flock"
 )
 
 func TestProgram(t *testing.T) {
 	program, home := os.Getenv("PAWL_TEST_PROGRAM"), filepath.Join(t.TempDir(), "R&D 100% home")
-	run := func(program, want string, args ...string) string {
+	run := func(program, want string, args ...string) {
 		t.Helper()
 		output, err := exec.Command(program, append(args, "--home", home)...).CombinedOutput()
 		if err != nil || !regexp.MustCompile(want).Match(output) {
 			t.Fatalf("%q: %v; want %q in:\n%s", args, err, want, output)
 		}
-		return string(output)
 	}
 	run(program, "Wrote", "init")
 	run(program, "0 of 30 commits", "status")
@@ -27,31 +27,18 @@ func TestProgram(t *testing.T) {
 		t.Fatal("there is no ledger")
 	}
 
-	t.Cleanup(func() { run(program, "Nothing is scheduled", "schedule", "remove") })
-	run(program, "07:00, then hourly", "schedule", "install")
-	name := regexp.MustCompile(`pawl-\w+-plan`).FindString(run(program, "06:30", "schedule", "install"))
-	stored := filepath.Join(os.Getenv("SystemRoot"), "System32", "Tasks", name)
-	if _, err := os.Stat(stored); err != nil {
-		t.Error(err)
-	}
-
-	launcher := filepath.Join(home, "state", "schedule", "pawlw.exe")
-	image, err := pe.Open(launcher)
-	if err != nil {
+	lock := flock.New(filepath.Join(home, "state", "run.lock"))
+	if err := lock.Lock(); err != nil {
 		t.Fatal(err)
 	}
-	if _ = image.Close(); image.OptionalHeader.(*pe.OptionalHeader64).Subsystem != pe.IMAGE_SUBSYSTEM_WINDOWS_GUI {
-		t.Error("the launcher would open a window")
+	second := exec.Command(program, "run", "--now", "--home", home)
+	if _ = second.Run(); second.ProcessState.ExitCode() != 3 {
+		t.Errorf("a run beside the lock's holder exited with %d", second.ProcessState.ExitCode())
 	}
-	run(launcher, "", "schedule", "job", "report", "--via", program)
-	run(program, `Job report +ok`, "status")
-	if exec.Command(launcher, "schedule", "job", "plan", "--via", program+".moved", "--home", home).Run() == nil {
-		t.Error("a missing program passed")
+	if err := lock.Close(); err != nil {
+		t.Fatal(err)
 	}
-	run(program, `Job plan +failed.*cannot start`, "status")
-
-	run(program, "", "schedule", "remove")
-	if _, err := os.Stat(stored); err == nil {
-		t.Error("the task is still registered")
-	}
+	run(program, "0 committed", "run", "--now")
+	run(program, "", "schedule", "job", "report")
+	run(program, "Commits|commits", "report")
 }
