@@ -291,6 +291,8 @@ func TestEachUpdateIsHandledOnceWhateverItsID(t *testing.T) {
 	r.forgetful = true
 	stop := r.start()
 	first := r.say("calc: Add alpha")
+	// Replies overtake progress messages, so settling does not wait for one.
+	r.expect("t1 calc")
 	r.hasTasks(1)
 	stop()
 	r.start()
