@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"pawl/pkg/config"
 	"pawl/pkg/engine"
@@ -45,13 +44,8 @@ func (a *App) EvaluateAgents(ctx context.Context, contest Contest) (*eval.Agents
 	if a.Stopped() {
 		return nil, errContestStopped
 	}
-	ctx, halt := context.WithCancelCause(ctx)
-	defer halt(nil)
-	defer repeat(func() {
-		if a.Stopped() {
-			halt(errContestStopped)
-		}
-	})()
+	ctx, release := a.Config.Home.UntilStopped(ctx, errContestStopped)
+	defer release()
 	report := &eval.AgentsReport{Repo: entry.Name}
 	err = holding(ctx, filepath.Join(a.Config.Home.StateDir(), "eval.lock"), func() error {
 		return a.withEngine(ctx, func(e *engine.Engine) error {
@@ -163,24 +157,4 @@ func (t *trial) obtain(ctx context.Context, stopped task.Reason) error {
 		return err
 	}
 	return t.discard(ctx)
-}
-
-// repeat does a job five times a second, until the function that it returns is called.
-func repeat(job func()) (stop func()) {
-	stopping, stopped := make(chan struct{}), make(chan struct{})
-	go func() {
-		defer close(stopped)
-		for {
-			select {
-			case <-stopping:
-				return
-			case <-time.After(200 * time.Millisecond):
-				job()
-			}
-		}
-	}()
-	return func() {
-		close(stopping)
-		<-stopped
-	}
 }

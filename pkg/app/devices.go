@@ -111,28 +111,10 @@ func (a *App) Subscribe(ctx context.Context, device int64, push ledger.Push) err
 
 // PushNeeds calls push, for the most pressing of them, if tasks have come to need the user since it last succeeded for a device.
 func (a *App) PushNeeds(ctx context.Context, device int64, push func(task.ID) error) error {
-	needs, err := report.Needs(ctx, a.Config, a.Ledger, mostNotified)
-	if err != nil {
-		return err
-	}
-	fact := fmt.Sprint(needsPushed, " ", device)
-	pushed, err := a.Ledger.Fact(ctx, fact)
-	if err != nil {
-		return err
-	}
-	var keys []string
-	var news task.ID
-	for _, need := range needs {
-		key := a.needKey(ctx, need)
-		if keys = append(keys, key); !strings.Contains(pushed, key) {
-			news = cmp.Or(news, need.Task)
+	return a.tellNews(ctx, fmt.Sprint(needsPushed, " ", device), func(news []report.Need) error {
+		if i := slices.IndexFunc(news, func(need report.Need) bool { return need.Task != 0 }); i >= 0 {
+			return push(news[i].Task)
 		}
-	}
-	if news != 0 {
-		err = push(news)
-	}
-	if now := strings.Join(keys, " "); err == nil && now != pushed {
-		err = a.Ledger.SetFact(ctx, fact, now)
-	}
-	return err
+		return nil
+	})
 }

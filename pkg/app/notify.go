@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,63 +22,69 @@ const (
 // mostNotified bounds the tasks of one state that are watched for news.
 const mostNotified = 500
 
-// Notify sends a message to the user's phone, if a topic is set, and reports whether it went. A failure is only a warning.
-func (a *App) Notify(ctx context.Context, m notify.Message) bool {
-	topic := a.Config.System.Notify.Ntfy
-	if topic == "" {
-		return false
-	}
+func (a *App) notify(ctx context.Context, m notify.Message) error {
 	m.Title, m.Body = a.Redact(m.Title), a.Redact(m.Body)
-	err := notify.Send(ctx, topic, m)
+	return notify.Send(ctx, a.Config.System.Notify.Ntfy, m)
+}
+
+// warnUnsent is all that comes of a notification that failed.
+func (a *App) warnUnsent(err error) {
 	if err != nil {
 		a.Log.Warn().Msgf("the notification was not sent: %v", err)
 	}
-	return err == nil
 }
 
-// sendReport sends a report, unless the last one said the same.
-func (a *App) sendReport(ctx context.Context, r report.Report) {
-	m := r.Message()
-	sum := digest(a.Config.System.Notify.Ntfy, string(r.Day), m.Title, m.Body)
-	if last, _ := a.Ledger.Fact(ctx, reportSent); last != sum && a.Notify(ctx, m) {
-		_ = a.Ledger.SetFact(ctx, reportSent, sum) // at worst it is sent again
+// sendReport sends a report to the user's phone, unless the last one said the same.
+func (a *App) sendReport(ctx context.Context, r report.Report) error {
+	topic, m := a.Config.System.Notify.Ntfy, r.Message()
+	sum := digest(topic, string(r.Day), m.Title, m.Body)
+	if last, err := a.Ledger.Fact(ctx, reportSent); err != nil || topic == "" || last == sum {
+		return err
 	}
+	if err := a.notify(ctx, m); err != nil {
+		return err
+	}
+	return a.Ledger.SetFact(ctx, reportSent, sum)
 }
 
-// sendNeeds tells the user of each need once. One that could not be sent is still news after the next run.
-func (a *App) sendNeeds(ctx context.Context) error {
-	if a.Config.System.Notify.Ntfy == "" {
-		return nil
-	}
-	needs, err := report.Needs(ctx, a.Config, a.Ledger, mostNotified)
-	if err != nil {
+// tellNews hands over the needs that have come up since it last succeeded under this name.
+func (a *App) tellNews(ctx context.Context, fact string, tell func(news []report.Need) error) error {
+	needs, needsErr := report.Needs(ctx, a.Config, a.Ledger, mostNotified)
+	told, toldErr := a.Ledger.Fact(ctx, fact)
+	if err := errors.Join(needsErr, toldErr); err != nil {
 		return err
-	}
-	sent, err := a.Ledger.Fact(ctx, needsSent)
-	if err != nil {
-		return err
-	}
-	// A scheduled job that fails says so itself.
-	for _, job := range schedule.Results(a.Config.Home) {
-		needs = slices.DeleteFunc(needs, func(need report.Need) bool { return job.Outcome == schedule.Failed && need.Title == job.Trouble() })
 	}
 	var keys []string
 	news := slices.DeleteFunc(needs, func(need report.Need) bool {
 		key := a.needKey(ctx, need)
 		keys = append(keys, key)
-		return strings.Contains(sent, key)
+		return strings.Contains(told, key)
 	})
-	if now := strings.Join(keys, " "); now != sent && (len(news) == 0 || a.Notify(ctx, report.NeedsMessage(news))) {
-		return a.Ledger.SetFact(ctx, needsSent, now)
+	now := strings.Join(keys, " ")
+	if now == told {
+		return nil
 	}
-	return nil
+	if err := tell(news); err != nil {
+		return err
+	}
+	return a.Ledger.SetFact(ctx, fact, now)
 }
 
-// tellNeeds is sendNeeds where a failure is only a warning.
+// tellNeeds sends each need to the user's phone once. One that could not be sent is still news after the next run.
 func (a *App) tellNeeds(ctx context.Context) {
-	if err := a.sendNeeds(ctx); err != nil {
-		a.Log.Warn().Msgf("cannot send what needs you: %v", err)
+	if a.Config.System.Notify.Ntfy == "" {
+		return
 	}
+	a.warnUnsent(a.tellNews(ctx, needsSent, func(news []report.Need) error {
+		// A scheduled job that fails says so itself.
+		for _, job := range schedule.Results(a.Config.Home) {
+			news = slices.DeleteFunc(news, func(need report.Need) bool { return job.Outcome == schedule.Failed && need.Title == job.Trouble() })
+		}
+		if len(news) == 0 {
+			return nil
+		}
+		return a.notify(ctx, report.NeedsMessage(news))
+	}))
 }
 
 // needKey stays the same for as long as the user has the same thing to do. A new candidate is a new need.

@@ -95,7 +95,7 @@ func (a *App) startProject(ctx context.Context, p Project) (added AddedRepo, err
 		return added, err
 	}
 	if err = scaffold.Write(dir, p.Name, p.Stack); err == nil {
-		err = git.Start(ctx, dir, "Start "+p.Name)
+		err = git.Create(ctx, dir, "Start "+p.Name, nil)
 	}
 	if err == nil {
 		added, err = AddRepo(ctx, a.Config.Home, config.Repo{Name: p.Name, Path: dir})

@@ -37,7 +37,7 @@ type Pushed struct {
 // if it fails it is not remembered: by a later run the person, or the remote, may have changed.
 // Given the Tip of a RepoState, it refuses if the branch has moved since.
 func (a *App) Push(ctx context.Context, name string, shown git.Hash) (pushed Pushed, err error) {
-	ctx, done := a.untilStopped(ctx)
+	ctx, done := a.Config.Home.UntilStopped(ctx, errStopped)
 	defer done()
 	if ctx.Err() != nil {
 		return pushed, context.Cause(ctx)
@@ -176,7 +176,7 @@ func (a *App) pushAll(ctx context.Context, projects *project.Set) {
 
 // eachLink does a job on every repo that has push on, all at once. A failure fails nothing.
 func (a *App) eachLink(ctx context.Context, projects *project.Set, action string, level zerolog.Level, job func(*link, context.Context) error) {
-	ctx, done := a.untilStopped(ctx)
+	ctx, done := a.Config.Home.UntilStopped(ctx, errStopped)
 	defer done()
 	var jobs sync.WaitGroup
 	defer jobs.Wait()

@@ -128,19 +128,3 @@ func (a *App) withLink(ctx context.Context, p *project.Project, job func(*link) 
 	}
 	return nil
 }
-
-// untilStopped ends a context once the kill switch is set, so that a slow remote cannot hold a stop up.
-func (a *App) untilStopped(ctx context.Context) (context.Context, func()) {
-	ctx, cancel := context.WithCancelCause(ctx)
-	if a.Stopped() {
-		cancel(errStopped)
-	}
-	go func() {
-		for pause(ctx) == nil {
-			if a.Stopped() {
-				cancel(errStopped)
-			}
-		}
-	}()
-	return ctx, func() { cancel(nil) }
-}

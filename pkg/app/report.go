@@ -72,7 +72,7 @@ func (a *App) deliver(ctx context.Context, r report.Report) (err error) {
 		err = writeWhole(path, []byte(r.Markdown()))
 	}
 	if r.Now != nil {
-		a.sendReport(ctx, r)
+		a.warnUnsent(a.sendReport(ctx, r))
 	}
 	return err
 }

@@ -9,7 +9,6 @@ import (
 	"pawl/pkg/git"
 	"pawl/pkg/project"
 	"pawl/pkg/repomap"
-	"pawl/pkg/workspace"
 )
 
 // Lookup asks which files a text is about.
@@ -29,23 +28,15 @@ type Retrieved struct {
 }
 
 // Retrieve ranks the files at the tip of an allowlisted repo's branch.
-func (a *App) Retrieve(ctx context.Context, name string, lookup Lookup) (Retrieved, error) {
-	entry, err := a.RepoNamed(name)
-	if err != nil {
-		return Retrieved{}, err
-	}
-	// Nothing is run, so there is no sandbox to set up.
-	projects := &project.Set{Config: a.Config, Ledger: a.Ledger, Shared: workspace.NewShared(a.Config.System, nil, nil, nil)}
-	defer projects.Close()
-	open, err := projects.Get(ctx, entry.Name)
-	if err != nil {
-		return Retrieved{}, err
-	}
-	tip, err := open.Tip(ctx)
-	if err != nil {
-		return Retrieved{}, err
-	}
-	return lookup.in(ctx, open.Repo, tip, a.Config.System)
+func (a *App) Retrieve(ctx context.Context, name string, lookup Lookup) (found Retrieved, err error) {
+	err = a.withProject(ctx, name, func(p *project.Project) error {
+		tip, err := p.Tip(ctx)
+		if err == nil {
+			found, err = lookup.in(ctx, p.Repo, tip, a.Config.System)
+		}
+		return err
+	})
+	return found, err
 }
 
 // RetrieveAt ranks the files at HEAD of any repo, with no home.

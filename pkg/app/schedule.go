@@ -70,9 +70,6 @@ func ownPath() (string, error) {
 
 // InstallSchedule registers a setup's jobs.
 func (a *App) InstallSchedule(ctx context.Context, s schedule.Setup) error {
-	if !s.Home.Exists() {
-		return Usagef("%s is not a Pawl home; make it one with `pawl init`, or pass --home", s.Home)
-	}
 	if strings.Contains(s.Program, string(filepath.Separator)+"go-build") {
 		return Usagef("%s was made by `go run` and will not last; install Pawl with `go install ./cmd/pawl`, and run that", s.Program)
 	}

@@ -124,3 +124,23 @@ func (t *trial) test(ctx context.Context, e *engine.Engine, landed git.Hash) err
 	}
 	return ctx.Err()
 }
+
+// repeat does a job five times a second, until the function that it returns is called.
+func repeat(job func()) (stop func()) {
+	stopping, stopped := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(stopped)
+		for {
+			select {
+			case <-stopping:
+				return
+			case <-time.After(200 * time.Millisecond):
+				job()
+			}
+		}
+	}()
+	return func() {
+		close(stopping)
+		<-stopped
+	}
+}

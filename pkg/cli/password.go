@@ -20,7 +20,7 @@ func passwordCommand() *cli.Command {
 		Name: "password", Usage: "set the web app's password",
 		Description: example("It is read from the terminal, or from stdin when that is not one. Changing it signs every browser out.", "pawl password"),
 		Action: withApp(0, 0, func(c *call) error {
-			password, err := c.readPassword()
+			password, err := newPassword()
 			if err == nil {
 				err = c.app.SetPassword(c.ctx, password)
 			}
@@ -32,27 +32,28 @@ func passwordCommand() *cli.Command {
 	}
 }
 
-func (c *call) readPassword() (string, error) {
-	if !term.IsTerminal(int(os.Stdin.Fd())) {
-		// PowerShell puts a byte order mark in front of what it pipes.
-		text := transform.NewReader(os.Stdin, unicode.BOMOverride(transform.Nop))
-		piped, err := io.ReadAll(io.LimitReader(text, 2*app.LongestPassword))
-		return strings.TrimRight(string(piped), "\r\n"), err
+func newPassword() (string, error) {
+	password, err := readHidden("New password: ")
+	if err != nil || !term.IsTerminal(int(os.Stdin.Fd())) {
+		return password, err
 	}
-	password, err := c.askHidden("New password: ")
-	if err != nil {
-		return "", err
-	}
-	again, err := c.askHidden("Once more: ")
+	again, err := readHidden("Once more: ")
 	if err == nil && again != password {
 		err = app.Usagef("the two differ, so nothing was changed")
 	}
 	return password, err
 }
 
-// askHidden reads in raw mode, where Ctrl-C ends the read and the terminal gets its echo back.
-func (c *call) askHidden(prompt string) (string, error) {
+// readHidden reads a password from the terminal, or from stdin when that is not one.
+func readHidden(prompt string) (string, error) {
 	stdin := int(os.Stdin.Fd())
+	if !term.IsTerminal(stdin) {
+		// PowerShell puts a byte order mark in front of what it pipes.
+		text := transform.NewReader(os.Stdin, unicode.BOMOverride(transform.Nop))
+		piped, err := io.ReadAll(io.LimitReader(text, 2*app.LongestPassword))
+		return strings.TrimRight(string(piped), "\r\n"), err
+	}
+	// In raw mode Ctrl-C ends the read, and the terminal gets its echo back.
 	state, err := term.MakeRaw(stdin)
 	if err != nil {
 		return "", err

@@ -7,7 +7,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"pawl/pkg/app"
 	"pawl/pkg/plain"
 	"pawl/pkg/planner"
 )
@@ -17,11 +16,7 @@ func ideaCommand() *cli.Command {
 		Name: "idea", Usage: "add an idea to the inbox", ArgsUsage: `"[REPO:] TEXT"`,
 		Description: example("You can also type straight into ideas/inbox.md.", `pawl idea "calc: Support units, as in 3 km + 200 m"`),
 		Action: withApp(1, many, func(c *call) error {
-			text := strings.Join(c.args, " ")
-			if strings.TrimSpace(text) == "" {
-				return app.Usagef("the idea is empty")
-			}
-			idea, err := c.app.Inbox().Append(text)
+			idea, err := c.app.AddIdea("", strings.Join(c.args, " "))
 			if err == nil {
 				c.printf("Added to %s, line %d. `pawl plan` turns it into tasks.\n", c.home.Inbox(), idea.Line)
 			}

@@ -1,16 +1,12 @@
 package cli
 
 import (
-	"bufio"
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/urfave/cli/v2"
-	"golang.org/x/term"
 
 	"pawl/pkg/app"
 	"pawl/pkg/plain"
@@ -88,22 +84,12 @@ func (c *call) installSchedule() error {
 	return nil
 }
 
-// accountPassword reads from the terminal, or from stdin when that is not one.
 func accountPassword(account string) (string, error) {
-	var password string
-	if stdin := int(os.Stdin.Fd()); term.IsTerminal(stdin) {
-		fmt.Fprintf(os.Stderr, "Password of %s: ", plain.Line(account))
-		typed, _ := term.ReadPassword(stdin)
-		fmt.Fprintln(os.Stderr)
-		password = string(typed)
-	} else {
-		line, _ := bufio.NewReader(os.Stdin).ReadString('\n')
-		password = strings.TrimRight(line, "\r\n")
+	password, err := readHidden(fmt.Sprintf("Password of %s: ", plain.Line(account)))
+	if err == nil && password == "" {
+		err = app.Usagef("--run-as needs the password of %s, which Task Scheduler keeps and Pawl does not", account)
 	}
-	if password == "" {
-		return "", app.Usagef("--run-as needs the password of %s, which Task Scheduler keeps and Pawl does not", account)
-	}
-	return password, nil
+	return password, err
 }
 
 func (c *call) schedule(s app.Schedule) {

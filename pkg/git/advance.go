@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"pawl/pkg/plain"
 )
 
 // ErrMoved means that the branch was no longer where the caller saw it.
@@ -48,7 +50,7 @@ func (r *Repo) Advance(ctx context.Context, move Move) error {
 			return err
 		}
 		if time.Now().After(deadline) {
-			return &BusyError{Dir: r.Dir, Cause: "another git holds a lock: " + firstLine(failure.Stderr)}
+			return &BusyError{Dir: r.Dir, Cause: "another git holds a lock: " + plain.FirstLine(failure.Stderr)}
 		}
 	}
 }
@@ -149,9 +151,4 @@ func filesInTheWay(stderr string) []string {
 		}
 	}
 	return files
-}
-
-func firstLine(text string) string {
-	line, _, _ := strings.Cut(text, "\n")
-	return line
 }

@@ -1,6 +1,9 @@
 package git
 
-import "context"
+import (
+	"context"
+	"fmt"
+)
 
 // Identity is whose name goes on a repo's commits.
 type Identity struct{ Name, Email string }
@@ -29,8 +32,9 @@ func Create(ctx context.Context, dir, message string, identity *Identity) error 
 	if err := r.CheckIdentity(ctx); err != nil {
 		return err
 	}
-	if err := r.git.run(ctx, "add", "-A"); err != nil {
-		return err
+	// By force, in case the user's own ignore file matches one of them.
+	if err := r.git.run(ctx, "add", "--all", "--force"); err != nil {
+		return fmt.Errorf("cannot make the first commit: %w", err)
 	}
 	return r.git.run(ctx, "commit", "-q", "-m", message)
 }

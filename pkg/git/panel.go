@@ -2,6 +2,8 @@ package git
 
 import (
 	"context"
+
+	"pawl/pkg/plain"
 )
 
 // CommitInPlace commits, in the user's name, changes that the checkout's files already hold. It writes to no file,
@@ -35,7 +37,7 @@ func (r *Repo) CommitInPlace(ctx context.Context, branch string, parent, tree Ha
 	if err := r.git.setEntries(ctx, staged, len(commit)); err != nil {
 		return "", err
 	}
-	if err := r.git.run(ctx, "update-ref", "-m", "commit: "+firstLine(message), "refs/heads/"+branch, string(commit), string(parent)); err != nil {
+	if err := r.git.run(ctx, "update-ref", "-m", "commit: "+plain.FirstLine(message), "refs/heads/"+branch, string(commit), string(parent)); err != nil {
 		return "", err
 	}
 	_ = r.git.run(ctx, "update-index", "-q", "--refresh") // only saves the next git some reading

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -110,28 +109,4 @@ func Version(ctx context.Context) (string, error) {
 	}
 	out, err := git.output(ctx, "version")
 	return strings.TrimSpace(strings.TrimPrefix(out, "git version")), err
-}
-
-// Start makes a repository of a folder that Pawl has just filled, with one commit by the user on the branch main.
-func Start(ctx context.Context, dir, message string) error {
-	git, err := newRunner(dir)
-	if err != nil {
-		return err
-	}
-	if err := git.run(ctx, "init", "-q", "--initial-branch=main"); err != nil {
-		return err
-	}
-	r, err := Open(ctx, dir)
-	if err != nil {
-		return err
-	}
-	defer r.Close()
-	if err := r.CheckIdentity(ctx); err != nil {
-		return err
-	}
-	// By force, in case the user's own ignore file matches one of them.
-	if err := r.git.run(ctx, "add", "--all", "--force"); err != nil {
-		return fmt.Errorf("cannot make the first commit: %w", err)
-	}
-	return r.git.run(ctx, "commit", "-q", "-m", message)
 }

@@ -19,13 +19,8 @@ type Entry struct {
 
 // Entries lists, oldest first, the tasks of some milestones, and the direct tasks that are open or that ended today.
 func (l *Ledger) Entries(ctx context.Context, milestones []task.MilestoneID) ([]Entry, error) {
-	// As numbers, since an id's own JSON is text.
-	numbers := make([]int64, len(milestones))
-	for i, id := range milestones {
-		numbers[i] = int64(id)
-	}
 	return all(ctx, l.db, func(e *Entry) []any {
 		return []any{&e.ID, &e.Milestone, &e.Repo, &e.State, &e.Reason, &e.Undone, &e.Title}
 	}, `SELECT id, milestone, repo, state, reason, undone, title FROM tasks WHERE milestone IN (SELECT value FROM json_each(?))
-		OR milestone = 0 AND (day = ? OR state NOT IN ('committed', 'answered', 'dropped', 'cancelled')) ORDER BY id`, toJSON(numbers), l.Today())
+		OR milestone = 0 AND (day = ? OR state NOT IN ('committed', 'answered', 'dropped', 'cancelled')) ORDER BY id`, idList(milestones), l.Today())
 }

@@ -48,7 +48,7 @@ func afford(ctx context.Context, q querier, today task.Day, r Reservation, budge
 	if err != nil {
 		return err
 	}
-	owed, err := one[int](ctx, q, "SELECT count(*) FROM tasks WHERE owes_review AND id NOT IN (SELECT value FROM json_each(?))", toJSON(numbers(r.Tasks)))
+	owed, err := one[int](ctx, q, "SELECT count(*) FROM tasks WHERE owes_review AND id NOT IN (SELECT value FROM json_each(?))", idList(r.Tasks))
 	if err != nil {
 		return err
 	}
@@ -83,12 +83,4 @@ func affordTask(ctx context.Context, q querier, id task.ID, r Reservation, budge
 			"the task has cost $%.2f of its $%.2f (budget.usd_per_task); `pawl retry %s` opens a new allowance", own.usd, limit, id)}
 	}
 	return nil
-}
-
-func numbers(ids []task.ID) []int64 {
-	list := make([]int64, len(ids))
-	for i, id := range ids {
-		list[i] = int64(id)
-	}
-	return list
 }

@@ -15,11 +15,7 @@ type MilestoneCount struct {
 
 // CountMilestones counts the tasks of some milestones by state.
 func (l *Ledger) CountMilestones(ctx context.Context, ids []task.MilestoneID) ([]MilestoneCount, error) {
-	numbers := make([]int64, len(ids))
-	for i, id := range ids {
-		numbers[i] = int64(id)
-	}
 	return all(ctx, l.db, func(c *MilestoneCount) []any { return []any{&c.Milestone, &c.State, &c.Tasks} },
 		`SELECT milestone, state, count(*) FROM tasks INDEXED BY tasks_by_milestone
-		WHERE milestone IN (SELECT value FROM json_each(?)) GROUP BY milestone, state`, toJSON(numbers))
+		WHERE milestone IN (SELECT value FROM json_each(?)) GROUP BY milestone, state`, idList(ids))
 }

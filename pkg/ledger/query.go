@@ -83,3 +83,12 @@ func toJSON[T any](value T) string {
 	data, _ := json.Marshal(value)
 	return string(data)
 }
+
+// idList encodes ids as numbers for json_each, since an id's own JSON is text.
+func idList[ID ~int64](ids []ID) string {
+	numbers := make([]int64, len(ids))
+	for i, id := range ids {
+		numbers[i] = int64(id)
+	}
+	return toJSON(numbers)
+}

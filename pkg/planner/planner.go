@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
 	"pawl/pkg/config"
 	"pawl/pkg/crew"
@@ -62,7 +61,7 @@ var errStopped = errors.New("stopped by the kill switch")
 // With nothing to do it calls no agent.
 func (p *Planner) Plan(ctx context.Context) (Outcome, error) {
 	outcome := Outcome{Planned: []Planned{}}
-	ctx, stop := p.untilStopped(ctx)
+	ctx, stop := p.Config.Home.UntilStopped(ctx, errStopped)
 	defer stop()
 	err := context.Cause(ctx)
 	if err == nil {
@@ -78,21 +77,6 @@ func (p *Planner) Plan(ctx context.Context) (Outcome, error) {
 		err = nil
 	}
 	return outcome, err
-}
-
-func (p *Planner) untilStopped(ctx context.Context) (context.Context, func()) {
-	ctx, cancel := context.WithCancelCause(ctx)
-	if p.Config.Home.Stopped() {
-		cancel(errStopped)
-	}
-	go func() {
-		for ctx.Err() == nil {
-			if time.Sleep(200 * time.Millisecond); p.Config.Home.Stopped() {
-				cancel(errStopped)
-			}
-		}
-	}()
-	return ctx, func() { cancel(nil) }
 }
 
 // record adds a result. Only an interruption or a fault in the configuration ends the whole planning.
