@@ -45,6 +45,9 @@ func (a *App) SubmitIssue(ctx context.Context, address string, strategy task.Str
 	if earlier, err := a.issueTask(ctx, api, ref); err != nil || earlier.ID != 0 {
 		return Taken{Task: earlier, Repeat: true}, err
 	}
+	if err := a.refuseSecondPull(ctx, api, ref); err != nil {
+		return Taken{}, err
+	}
 	issue, err := api.Repository(ref.Slug).Issue(ctx, ref.Number)
 	if refused, ok := errors.AsType[forge.RefusedError](err); ok {
 		return Taken{}, Usagef("%v", refused)
@@ -84,6 +87,21 @@ func (a *App) issueTask(ctx context.Context, api *forge.Paced, ref forge.IssueRe
 		a.Log.Warn().Msgf("cannot see how %s stands: %v", receipt.URL, err)
 	}
 	return a.Ledger.IssueTask(ctx, ref.String())
+}
+
+// refuseSecondPull covers work that was given up while it was not known whether its pull request had been opened.
+func (a *App) refuseSecondPull(ctx context.Context, api *forge.Paced, ref forge.IssueRef) error {
+	pulls, err := a.Ledger.UnendedPulls(ctx, ref.String())
+	for _, pull := range pulls {
+		slug, _ := forge.ParseSlug(pull.GitHub)
+		if _, err := land.Look(ctx, api.Repository(slug), a.Ledger, &pull); err != nil {
+			return err
+		}
+		if pull.State == ledger.PullOpen {
+			return fmt.Errorf("earlier work on the issue was given up, and %s is still open; close it, then ask again", pull.URL)
+		}
+	}
+	return err
 }
 
 // checkoutOf finds the one entry of the allowlist that is a repository on GitHub. An entry that names it outranks the others.

@@ -1,7 +1,10 @@
 package cli
 
 import (
+	"net/http"
+	"sync"
 	"testing"
+	"time"
 
 	"pawl/pkg/internal/loophub"
 )
@@ -74,4 +77,43 @@ func TestAPlannedIssuesPullRequestIsNamed(t *testing.T) {
 	for _, line := range []string{"issue " + address, "report", "report --json"} {
 		w.pawl(0, line, w.hub.Pulls()[0].URL)
 	}
+}
+
+func TestAnIssueAskedForDuringItsPlanningIsDoneOnce(t *testing.T) {
+	w := newIssueWorld(t)
+	w.Set("repos", "issue_label: pawl")
+	address := w.hub.AddIssue(loophub.Issue{Title: "Add alpha", Label: "pawl"})
+	w.On("plan", `until [ -f "$dir/go" ]; do sleep 0.05; done; plan beta`)
+	var planning sync.WaitGroup
+	planning.Go(func() { w.pawl(0, "plan", "is not kept") })
+	for end := time.Now().Add(time.Minute); w.Calls("plan") == 0 && time.Now().Before(end); {
+		time.Sleep(10 * time.Millisecond)
+	}
+	w.pawl(0, "issue "+address, "t1 is committed")
+	w.On("go", "")
+	planning.Wait()
+	w.pawl(0, "tasks", "Add alpha", "!Add beta")
+}
+
+func TestAPullRequestThatOpenedUnseenIsNotFollowedByASecond(t *testing.T) {
+	w := newIssueWorld(t)
+	w.Set("repos", "land: pr")
+	w.Set("repos", "unattended_pr: true")
+	address := w.hub.AddIssue(loophub.Issue{Title: "Add alpha"})
+	w.hub.Meddle(func(name string, reply http.ResponseWriter, serve func(http.ResponseWriter)) {
+		switch {
+		case name == loophub.CreatePull:
+			loophub.LoseReply(reply, serve)
+		case len(w.hub.Pulls()) > 0:
+			loophub.Refuse(reply, http.StatusBadGateway, "Bad Gateway")
+		default:
+			serve(reply)
+		}
+	})
+	w.pawl(0, "issue "+address, "t1 is held")
+	w.pawl(0, "cancel t1")
+	w.hub.Meddle(nil)
+	w.pawl(1, "issue "+address, w.hub.Pulls()[0].URL+" is still open")
+	w.hub.Change(1, func(p *loophub.Pull) { p.State = "closed" })
+	w.pawl(0, "issue "+address, "t2 is committed")
 }

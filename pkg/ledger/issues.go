@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"context"
+	"errors"
 	"strings"
 
 	"pawl/pkg/task"
@@ -26,6 +27,27 @@ const (
 // IssueTaken reports whether an issue was ever planned or made a task.
 func (l *Ledger) IssueTaken(ctx context.Context, issue string) (bool, error) {
 	return one[bool](ctx, l.db, "SELECT 1 FROM issue_tasks WHERE issue = ? UNION ALL SELECT 1 FROM ideas WHERE key = ? LIMIT 1", issue, IssueKey(issue))
+}
+
+// ErrIssueTaken refuses the plan of an issue that a person asked for while it was being planned.
+var ErrIssueTaken = errors.New("the issue has been made a task meanwhile")
+
+func (tx *txn) refuseTakenIssue(ideaKey string) error {
+	issue, isIssue := strings.CutPrefix(ideaKey, issueKeyPrefix)
+	if !isIssue {
+		return nil
+	}
+	taken, err := one[bool](tx.ctx, tx, "SELECT 1 FROM issue_tasks WHERE issue = ?", issue)
+	if taken {
+		return ErrIssueTaken
+	}
+	return err
+}
+
+// UnendedPulls lists the pull requests that an issue's unlanded tasks may have left open.
+func (l *Ledger) UnendedPulls(ctx context.Context, issue string) ([]Pull, error) {
+	return all(ctx, l.db, pullFields, "SELECT DISTINCT "+pullColumns+` FROM pulls JOIN receipts ON pulls.id = pull
+		WHERE pulls.state IN ('intended', 'open') AND task IN (SELECT id FROM tasks WHERE `+tasksOfIssue+" AND tasks.state != 'committed')", issue, IssueKey(issue))
 }
 
 // IssueTask returns the first of an issue's tasks that is alive or has landed. Its ID is zero if there is none.

@@ -46,6 +46,9 @@ type placed struct {
 // SavePlan records an idea as planned but not yet archived, with everything that it became, or nothing.
 func (l *Ledger) SavePlan(ctx context.Context, plan NewPlan) error {
 	return l.writeFirmly(ctx, func(tx *txn) error {
+		if err := tx.refuseTakenIssue(plan.IdeaKey); err != nil {
+			return err
+		}
 		idea := tx.exec("INSERT INTO ideas (key, text, at) VALUES (?, ?, ?)", plan.IdeaKey, l.Redact(plan.Idea), tx.now.UnixMilli())
 		var tasks []placed
 		var starts []task.MilestoneID

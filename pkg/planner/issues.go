@@ -64,7 +64,10 @@ func (p *Planner) planIssue(ctx context.Context, outcome *Outcome, entry config.
 	}
 	p.Log.Log().Msg("planning: " + planned.Subject)
 	saved, err := p.PlanIdea(ctx, idea, &planned)
-	if unplannable(err) {
+	if errors.Is(err, ledger.ErrIssueTaken) {
+		p.Log.Log().Msgf("the plan of %s is not kept: %v", issue, err)
+		return nil
+	} else if unplannable(err) {
 		if err := p.Ledger.SetFact(ctx, key, strconv.Itoa(failed+1)); err != nil {
 			return err
 		}
