@@ -85,7 +85,7 @@ func (a *App) glance(ctx context.Context, mostNeeds int) (Status, error) {
 		s.Tasks[c.State] += c.Tasks
 	}
 	s.RunwayDays = report.Runway(s.Tasks[task.Ready]+s.Tasks[task.Pending], system)
-	commits, commitsErr := a.Ledger.Commits(ctx, today, today)
+	commits, commitsErr := a.Ledger.Tallies(ctx, today, today)
 	for _, c := range commits {
 		s.CommitsToday += c.Commits
 	}

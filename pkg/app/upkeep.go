@@ -23,8 +23,14 @@ const (
 	keepRefs      = 30 * day
 )
 
-// tidyUp prunes what is old, once a day.
-func (a *App) tidyUp(ctx context.Context, projects *project.Set) error {
+// tidyUp prunes what is old, once a day. It cannot fail a run.
+func (a *App) tidyUp(ctx context.Context, projects *project.Set) {
+	if err := a.prune(ctx, projects); err != nil {
+		a.Log.Warn().Msgf("cannot prune old files: %v", err)
+	}
+}
+
+func (a *App) prune(ctx context.Context, projects *project.Set) error {
 	const key = "pruned"
 	today, now, home := a.Ledger.Today(), a.Ledger.Now(), a.Config.Home
 	if last, err := a.Ledger.Fact(ctx, key); err != nil || last == string(today) {

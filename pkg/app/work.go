@@ -74,28 +74,27 @@ func (a *App) Run(ctx context.Context, options engine.Options) (summary engine.S
 	if err := a.checkRun(options); err != nil {
 		return summary, err
 	}
-	err = holding(ctx, a.Config.Home.RunLock(), func() error {
+	err = a.withEngine(ctx, func(e *engine.Engine) error {
 		defer schedule.KeepAwake()()
-		return a.withEngine(ctx, func(e *engine.Engine) error {
+		err := holding(ctx, a.Config.Home.RunLock(), func() error {
+			// The next run may start during this one's push, and is to find the workspaces free.
+			defer e.Projects.Close()
 			a.pullAll(ctx, e.Projects, options.Asked)
 			summary, err = e.Run(ctx, options)
 			a.Log.Info().Interface("summary", summary).AnErr("error", err).Msg("run ended")
 			if ctx.Err() == nil {
-				a.afterRun(ctx, e, options)
+				a.tidyUp(ctx, e.Projects)
 			}
 			return err
 		})
+		// Outside the lock, so that a slow remote holds up no work.
+		if ctx.Err() == nil && !errors.Is(err, ErrLocked) {
+			a.pushAll(ctx, e.Projects)
+			a.tellNeeds(ctx)
+		}
+		return err
 	})
 	return summary, err
-}
-
-// afterRun does what follows a run. None of it can fail the run.
-func (a *App) afterRun(ctx context.Context, e *engine.Engine, _ engine.Options) {
-	a.pushAll(ctx, e.Projects)
-	a.tellNeeds(ctx)
-	if err := a.tidyUp(ctx, e.Projects); err != nil {
-		a.Log.Warn().Msgf("cannot prune old files: %v", err)
-	}
 }
 
 func (a *App) checkRun(options engine.Options) error {
