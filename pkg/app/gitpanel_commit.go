@@ -119,23 +119,11 @@ func (a *App) whyUnsafe(ctx context.Context, repo *git.Repo, change git.Change, 
 	return "", err
 }
 
-// addedLines keeps the frame of a private key even if it was there before, or a second key would go unseen.
 func addedLines(ctx context.Context, repo *git.Repo, change git.Change) (string, error) {
+	var before []byte
 	after, err := repo.Read(ctx, string(change.New))
-	old := map[string]bool{}
 	if err == nil && change.Old != "" && change.OldMode != git.Gitlink {
-		var before []byte
 		before, err = repo.Read(ctx, string(change.Old))
-		for line := range strings.Lines(string(before)) {
-			old[strings.TrimSpace(line)] = !strings.Contains(line, "-----")
-		}
 	}
-	var added strings.Builder
-	for line := range strings.Lines(string(after)) {
-		if !old[strings.TrimSpace(line)] {
-			added.WriteString(line)
-		}
-	}
-	// Without its NUL bytes, UTF-16 text reads like any other.
-	return strings.ReplaceAll(added.String(), "\x00", ""), err
+	return secret.Added(string(before), string(after)), err
 }

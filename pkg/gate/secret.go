@@ -41,26 +41,12 @@ func (secrets) inspect(ctx context.Context, r *review) error {
 	return nil
 }
 
-// addedText is the file with every line that it had before left empty, so that line numbers hold.
-// A file that was only moved adds nothing.
+// addedText is empty for a file that was only moved.
 func (r *review) addedText(f *file) string {
 	if slices.ContainsFunc(r.files, func(other *file) bool { return other.isGone() && other.Old == f.New }) {
 		return ""
 	}
-	old := map[string]bool{}
-	for line := range strings.Lines(string(f.before.data)) {
-		old[strings.TrimSpace(line)] = true
-	}
-	var added strings.Builder
-	for line := range strings.Lines(string(f.after.data)) {
-		// The frame of a private key stays, or a second key in the same file would go unseen.
-		if old[strings.TrimSpace(line)] && (!strings.Contains(line, "-----") || f.Added <= 2) {
-			line = "\n"
-		}
-		added.WriteString(line)
-	}
-	// Without its NUL bytes, UTF-16 text, as PowerShell writes it, reads like any other.
-	return strings.ReplaceAll(added.String(), "\x00", "")
+	return secret.Added(string(f.before.data), string(f.after.data))
 }
 
 // leakedValue returns the first line that holds a .env value which the base does not, or 0.
