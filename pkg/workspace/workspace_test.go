@@ -193,6 +193,23 @@ func TestWithheldFilesAreNotDeletedByTheSnapshot(t *testing.T) {
 	}
 }
 
+func TestWorkspacesGrownAheadAreTheOnesUsed(t *testing.T) {
+	root, r := t.TempDir(), testenv.NewRepo(t, testenv.Files{"a": "1"})
+	site, base := openIn(t, root, r, config.Repo{}), git.Hash(r.Git("rev-parse", "HEAD"))
+	if grow := func() bool { return site.Grow(t.Context(), base, 2) }; !grow() || !grow() || grow() {
+		t.Fatal("it did not grow to two")
+	}
+	next := git.Hash(r.Commit("Next", testenv.Files{"a": "2"}))
+	for range 2 {
+		if files := onDisk(must(site.ForWriting(t.Context(), next, next)).Dir()); files["a"] != "2" {
+			t.Errorf("got %v", files)
+		}
+	}
+	if built := must(filepath.Glob(filepath.Join(root, "*", "*", "w"))); len(built) != 2 {
+		t.Errorf("got %v", built)
+	}
+}
+
 func TestANestedRepoIsRecordedAsOne(t *testing.T) {
 	site, base := open(t, testenv.NewRepo(t, testenv.Files{"a": "1"}), config.Repo{})
 	w := must(site.ForWriting(t.Context(), base, base))
