@@ -50,10 +50,14 @@ func (f *file) load(ctx context.Context, repo *git.Repo) (err error) {
 	if f.language != lang.None && max(f.before.size, f.after.size) > mostParsed {
 		f.language = lang.OtherPlain
 	}
+	f.parse()
+	return nil
+}
+
+func (f *file) parse() {
 	f.before.parse(f.language, f.class)
 	f.after.parse(f.language, f.class)
 	f.addedCode, f.addedTests = f.after.program.AddedTo(f.before.program), f.after.tests.AddedTo(f.before.tests)
-	return nil
 }
 
 func readVersion(ctx context.Context, repo *git.Repo, blob git.Hash, mode git.Mode) (v version, err error) {

@@ -139,18 +139,8 @@ func renamedAssertion(c, next *lang.Case) func(old, now lang.Assertion) bool {
 	}
 }
 
-// strongerAssertion accepts an equality in place of a looser check of the same thing, and another message.
 func strongerAssertion(old, now lang.Assertion) bool {
-	if now.Guards > old.Guards || now.Strength < old.Strength {
-		return false
-	}
-	if old.Bare == now.Bare {
-		return true
-	}
-	named := slices.DeleteFunc(slices.Clone(old.Operands), func(operand string) bool {
-		return old.Strength == lang.Weak && among(operand, "None", "nil", "null", "undefined")
-	})
-	return now.Strength == lang.Exact && bagOf(now.Operands).holds(named) && (old.Strength < lang.Exact || len(now.Operands) == len(named))
+	return now.Guards <= old.Guards && now.Implies(old)
 }
 
 func sameRow(old, now lang.Row) bool { return slices.Equal(old.Values, now.Values) }

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"context"
 	"slices"
 
 	"pawl/pkg/lang"
@@ -16,12 +17,54 @@ const (
 	realClaim
 )
 
-func (r *review) claim() claim {
+func (r *review) claim(ctx context.Context) (claim, error) {
 	most := noTests
 	for _, f := range r.files {
 		most = max(most, f.claim())
 	}
-	return most
+	if !among(most, noAssertion, weakClaim) {
+		return most, nil
+	}
+	if calls, err := r.callsChecker(ctx); err != nil || calls {
+		return realClaim, err
+	}
+	return most, nil
+}
+
+// mostHelpers bounds the files that are searched for a helper.
+const mostHelpers = 200
+
+// callsChecker reports whether the new tests leave their assertions to a helper in another file.
+func (r *review) callsChecker(ctx context.Context) (bool, error) {
+	code, err := r.survey(ctx, r.Commit)
+	if err != nil {
+		return false, err
+	}
+	names := r.testedNames()
+	for n, entry := range slices.Concat(code.helpers, code.tests) {
+		if n >= mostHelpers || slices.ContainsFunc(r.files, func(f *file) bool { return f.Path == entry.Path && f.class != lang.Helper }) {
+			continue
+		}
+		v, err := readVersion(ctx, r.Repo, entry.Hash, entry.Mode)
+		if err != nil {
+			return false, err
+		}
+		language := lang.Of(entry.Path, nil)
+		v.parse(language, lang.ClassOf(entry.Path, language))
+		if slices.ContainsFunc(v.suite.Checkers, func(name string) bool {
+			return names[name] > 0 && !slices.ContainsFunc(r.files, declares(name, entry.Path))
+		}) {
+			return true, nil
+		}
+	}
+	return false, nil
+}
+
+// declares tests whether a file other than the one at path has a function of that name.
+func declares(name, path string) func(*file) bool {
+	return func(f *file) bool {
+		return f.Path != path && slices.ContainsFunc(slices.Concat(f.after.tests.Symbols(), f.after.program.Symbols()), func(s lang.Symbol) bool { return s.Name == name })
+	}
 }
 
 func (f *file) claim() claim {
@@ -61,7 +104,7 @@ func (f *file) claimOf(c *lang.Case, added map[int]bool) claim {
 			isNew = isNew || added[line]
 		}
 		switch {
-		case !isNew || a.Strength == lang.Vacuous:
+		case !isNew || a.Off || a.Strength == lang.Vacuous:
 		case a.Strength == lang.Weak:
 			most = max(most, weakClaim)
 		default:

@@ -69,6 +69,9 @@ func TestPythonProof(t *testing.T) {
 			change: with(files{"alpha.py": "def last(xs):\n    return xs[len(xs) - 1]\n"}, alphaTest("self.assertTrue(alpha.last([7]))"))},
 		scenario{name: "second file untested", change: with(pyHonest, files{"beta.py": "def half(x):\n    return x / 2\n"}), want: task.Unproven, says: "UNPROVEN beta.py:2"},
 		scenario{name: "helper in place of a test", change: with(pySource, files{"tests/__init__.py": "import alpha\nassert alpha.scale(5) == 16\n"}), want: task.Unproven},
+		scenario{name: "assertion in a helper of another file", change: with(pySource, files{
+			"tests/helpers.py":    "def same(got, want):\n    assert got == want\n",
+			"tests/test_alpha.py": "from tests.helpers import same\n" + unitTest("alpha", "same(alpha.scale(5), 16)")})},
 		scenario{name: "file that deletes", says: "it deletes files, and the tests run outside a sandbox",
 			change: with(pyHonest, files{"alpha.py": "import shutil\n\n\ndef wipe(d):\n    shutil.rmtree(d)\n\n\n" + pySource["alpha.py"]})},
 		scenario{name: "failing test", change: calc("a + b", "a - b"), want: task.VerifyFail, says: "-1 != 5", runs: 2},

@@ -9,7 +9,7 @@ import (
 )
 
 // survey is the code of a whole commit. Making one lists the tree, so no check does it for an ordinary candidate.
-type survey struct{ sources, tests []git.Entry }
+type survey struct{ sources, tests, helpers []git.Entry }
 
 func (g *Gate) survey(ctx context.Context, commit git.Hash) (survey, error) {
 	entries, err := g.Repo.Files(ctx, commit)
@@ -27,6 +27,8 @@ func (g *Gate) survey(ctx context.Context, commit git.Hash) (survey, error) {
 			s.sources = append(s.sources, entry)
 		case lang.Test:
 			s.tests = append(s.tests, entry)
+		case lang.Helper:
+			s.helpers = append(s.helpers, entry)
 		}
 	}
 	if len(s.tests) > 0 || !slices.ContainsFunc(s.sources, func(e git.Entry) bool { return lang.Of(e.Path, nil) == lang.Rust }) {

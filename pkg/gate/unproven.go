@@ -25,6 +25,7 @@ type proof struct {
 
 const (
 	addTests        = "Add a test that calls the changed code and compares its result with an exact value."
+	assertNothing   = "The new tests assert nothing, or are skipped."
 	passOnOldSource = "The tests also pass without the change to the source, so they do not show that it works."
 )
 
@@ -34,7 +35,11 @@ func KeepsBehaviour(evidence task.Evidence) bool {
 }
 
 func (unproven) inspect(ctx context.Context, r *review) error {
-	p := &proof{review: r, sources: r.where((*file).changesProgram), claim: r.claim(), old: result{failure: lang.Missing}}
+	claim, err := r.claim(ctx)
+	if err != nil {
+		return err
+	}
+	p := &proof{review: r, sources: r.where((*file).changesProgram), claim: claim, old: result{failure: lang.Missing}}
 	if len(p.sources) == 0 && among(r.Spec.Kind, task.Feature, task.Bugfix) {
 		p.sources = r.ofClass(lang.Data)
 	}
@@ -61,7 +66,7 @@ func (unproven) inspect(ctx context.Context, r *review) error {
 	if failed, err := p.runOldSource(ctx); err != nil || !failed {
 		return err
 	}
-	_, err := p.mutate(ctx)
+	_, err = p.mutate(ctx)
 	if p.claim == weakClaim && !p.old.noticed() && !p.old.crashed() && !r.evidence.Has(task.Unproven) {
 		p.refuse(p.testFile(), "The new tests check only that a result exists, has a type or is no error.")
 	}
@@ -85,7 +90,7 @@ func (p *proof) withoutSource(ctx context.Context) error {
 	pairs := pairCases(p.where((*file).changesTests))
 	for _, f := range p.files {
 		if fresh := pairs.fresh[f]; p.claim == noAssertion && len(fresh) > 0 && !slices.ContainsFunc(fresh, func(c *lang.Case) bool { return !c.MustAssert }) {
-			p.refuse(f, "The new tests assert nothing.")
+			p.refuse(f, assertNothing)
 			return nil
 		}
 		if f.isNew() && f.class == lang.Test && len(pairs.fresh[f]) > 0 && f.language.Understood() && !slices.Contains(pairs.destinations(), f) {
@@ -144,7 +149,7 @@ func (p *proof) runOldSource(ctx context.Context) (failed bool, err error) {
 	inSource := documented || slices.ContainsFunc(p.sources, func(f *file) bool { return f.isNew() && len(f.after.suite.Cases) > 0 })
 	switch {
 	case p.claim == noAssertion && p.old.failure != lang.Asserted && !p.BaseRed:
-		p.refuse(p.testFile(), "The new tests assert nothing.")
+		p.refuse(p.testFile(), assertNothing)
 		return false, nil
 	case p.old.passed && inSource:
 		p.old = result{failure: lang.Missing}

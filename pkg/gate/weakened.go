@@ -27,17 +27,10 @@ func (weakening) inspect(ctx context.Context, r *review) error {
 		r.weakened(loss.file, loss.line, loss.detail, pairs)
 	}
 	for _, f := range files {
-		switch exclusive := f.after.suite.Exclusive; {
-		case len(exclusive) > len(f.before.suite.Exclusive):
-			r.weakened(f, exclusive[len(exclusive)-1], "This keeps other tests from running, or from failing the run.", pairs)
-		case f.class == lang.Helper && f.after.suite.Rest.Skips > f.before.suite.Rest.Skips:
-			r.weakened(f, f.firstChange(), "This skips the tests that use the file.", pairs)
-		case f.language == lang.Shell && !f.isGone() && stopsOnError(f.before.data) && !stopsOnError(f.after.data):
-			r.weakened(f, f.firstChange(), "Without `set -e`, a check that fails no longer fails this script.", pairs)
-		case f.isGone() && path.Base(f.Path) == "__init__.py" && strings.Contains(r.Lab.Command(), "unittest") && r.holdsFolder(ctx, path.Dir(f.Path)):
+		if line, detail := f.switchesOff(files); detail != "" {
+			r.weakened(f, line, detail, pairs)
+		} else if f.isGone() && path.Base(f.Path) == "__init__.py" && strings.Contains(r.Lab.Command(), "unittest") && r.holdsFolder(ctx, path.Dir(f.Path)) {
 			r.weakened(f, 0, "Without this file, unittest no longer finds the tests in its folder.", pairs)
-		case f.class == lang.Fixture && f.isGone() && !slices.ContainsFunc(files, func(other *file) bool { return other.New == f.Old }):
-			r.weakened(f, 0, "This test data was removed.", pairs)
 		}
 	}
 	if r.settled() {
@@ -47,6 +40,33 @@ func (weakening) inspect(ctx context.Context, r *review) error {
 		return err
 	}
 	return r.runMovedTests(ctx, pairs)
+}
+
+// switchesOff says how a file weakens tests without touching any one of them. files are all those that change tests.
+func (f *file) switchesOff(files []*file) (line int, detail string) {
+	dropsModule := slices.ContainsFunc(f.before.suite.Modules, func(module string) bool {
+		return !slices.ContainsFunc(files, func(other *file) bool {
+			return slices.Contains(other.after.suite.Modules, module) || other.isGone() && moduleName(other.Path) == module
+		})
+	})
+	switch exclusive := f.after.suite.Exclusive; {
+	case len(exclusive) > len(f.before.suite.Exclusive):
+		return exclusive[len(exclusive)-1], "This keeps other tests from running, or from failing the run."
+	case f.class == lang.Helper && f.after.suite.Rest.Skips > f.before.suite.Rest.Skips:
+		return f.firstChange(), "This skips the tests that use the file."
+	case f.language == lang.Shell && !f.isGone() && stopsOnError(f.before.data) && !stopsOnError(f.after.data):
+		return f.firstChange(), "Without `set -e`, a check that fails no longer fails this script."
+	case dropsModule && !f.isGone():
+		return f.firstChange(), "Without its `mod` line, a file of tests is no longer built."
+	case f.class == lang.Fixture && f.onlyLosesData() && !slices.ContainsFunc(files, func(other *file) bool { return other.New == f.Old }):
+		return f.firstChange(), "Test data was removed."
+	}
+	return 0, ""
+}
+
+func (f *file) onlyLosesData() bool {
+	before, after := lang.Words(string(f.before.data)), lang.Words(string(f.after.data))
+	return f.isGone() || !f.Binary && f.after.size <= mostRead && len(after) < len(before) && bagOf(before).holds(after)
 }
 
 var errexit = sync.OnceValue(func() *regexp.Regexp {

@@ -10,8 +10,8 @@ type Assertion struct {
 	Line, Last int
 	// Start and End are its bytes. For `if wrong { fail() }` they are those of the part that fails.
 	Start, End int
-	// Text spells it regularly. Shape does so with local names numbered, and Bare without its message.
-	Text, Shape, Bare string
+	// Text spells it regularly, and Shape does so with local names numbered.
+	Text, Shape string
 	// Operands are its names and values, sorted, without the words that say how they are compared.
 	Operands []string
 	Strength Strength
@@ -19,61 +19,100 @@ type Assertion struct {
 	Guards int
 	// InComment is set for the expected output of a Go example.
 	InComment bool
+	// Off is set if its test is skipped whatever the circumstances.
+	Off bool
 
-	at   int
-	span span
+	// bare is Text without the message, and relation how it compares.
+	bare, relation string
+	// outline is Text without the items of its long lists, if more items would ask more.
+	outline string
+	python  bool
+	at      int
+	span    span
 }
 
 type assertionFinder struct {
 	*File
-	// handles are the names of Go's *testing.T values; helpers are this file's functions that assert.
-	handles, helpers map[string]bool
+	// handles are the names of Go's *testing.T values, and asserters those of testify's suites and assertion objects.
+	handles, asserters map[string]bool
+	// helpers are this file's functions and macros that assert, each with the strength of its best assertion.
+	helpers map[string]Strength
 }
 
-func (f *File) findAssertions() []Assertion {
-	finder := assertionFinder{f, map[string]bool{}, map[string]bool{}}
+func (f *File) findAssertions() ([]Assertion, map[string]Strength) {
+	finder := assertionFinder{f, map[string]bool{}, map[string]bool{}, map[string]Strength{}}
 	for i := range f.tokens {
-		if f.Language == Go && f.is(i, "testing", "rapid") && f.is(i+2, "T", "TB", "F") {
-			name := i - 1
-			if f.is(name, "*") {
-				name--
+		finder.learnName(i)
+	}
+	// Helpers call helpers, so each scan may find more.
+	for scans := 1; ; scans++ {
+		found, grew := finder.scan(), false
+		for _, a := range found {
+			if name := f.helperAround(a.at); name != "" && a.Strength > finder.helpers[name] {
+				finder.helpers[name], grew = a.Strength, true
 			}
-			finder.handles[f.at(name).text] = f.at(name).kind == word
+		}
+		if !grew || scans == 4 {
+			return found, finder.helpers
 		}
 	}
-	found := finder.scan()
-	for _, a := range found {
-		if fn, ok := f.functionOf(a.at); ok && fn.name != "" && a.Strength > Vacuous && !f.isTestFunction(fn) {
-			finder.helpers[fn.name] = true
+}
+
+func (f assertionFinder) learnName(i int) {
+	switch {
+	case f.Language == C && f.is(i, "define") && f.is(i+2, "("):
+		if body := strings.ToLower(f.text(span{f.after(i + 2), f.seek(i)})); strings.Contains(body, "if") && containsAny(body, "fail", "abort", "exit") || strings.Contains(body, "assert") {
+			f.helpers[f.at(i+1).text] = Loose
+		}
+	case f.Language != Go:
+	case f.is(i, "testing", "rapid") && f.is(i+2, "T", "TB", "F"):
+		name := i - 1
+		if f.is(name, "*") {
+			name--
+		}
+		f.handles[f.at(name).text] = f.at(name).kind == word
+	case f.is(i, "assert", "require") && f.is(i+2, "New") && f.is(i-1, ":=", "="):
+		f.asserters[f.at(i-2).text] = true
+	case f.is(i, "func") && f.is(i+1, "(") && strings.HasPrefix(f.at(f.after(i+1)).text, "Test"):
+		f.asserters[f.at(i+2).text] = true
+	}
+}
+
+// helperAround names the Rust macro, or the function other than a test, that holds a token.
+func (f *File) helperAround(i int) string {
+	for _, open := range f.enclosing(i) {
+		if f.is(open-3, "macro_rules") {
+			return f.at(open - 1).text
 		}
 	}
-	if len(finder.helpers) > 0 {
-		found = finder.scan()
+	fn, ok := f.functionOf(i)
+	for n := 0; ok && fn.name == "" && n < 8; n++ {
+		fn, ok = f.functionOf(fn.at)
 	}
-	return found
+	if !ok || f.isTestFunction(fn) {
+		return ""
+	}
+	return fn.name
 }
 
 func (f assertionFinder) scan() []Assertion {
 	var found []Assertion
-	returns := map[int]int{}
+	guards, checked := guards{File: f.File, values: map[variable]string{}}, -1
 	for i := 0; i < len(f.tokens); i++ {
-		if f.leavesEarly(i) {
-			returns[f.owner[i]]++
-		}
+		guards.pass(i, checked)
 		own, ok := f.assertionAt(i)
 		if !ok || own.from >= own.to {
 			continue
 		}
-		judged, block := own, i
+		judged, from := own, own.from
 		if f.onlyFails(i) {
-			judged, block = f.governed(own)
+			judged, from = f.governed(own)
 		}
-		a := Assertion{Line: f.at(judged.from).line, Last: f.at(own.to - 1).last, Start: f.at(own.from).start, End: f.at(own.to - 1).end, at: i, span: own}
-		a.Text = strings.Join(f.spelling(judged.from, judged.to), " ")
-		a.Bare = strings.Join(f.withoutMessage(judged), " ")
-		f.grade(&a, judged, judged != own)
-		a.Guards = returns[f.owner[i]] + f.conditionsAround(block)
-		found = append(found, a)
+		a := f.read(i, own, judged)
+		a.Guards = guards.count(a, from)
+		if found = append(found, a); a.Strength > Vacuous {
+			checked = i
+		}
 		if !f.has(own, "{") { // else a callback may hold more of them
 			i = max(i, own.to-1)
 		}
@@ -81,29 +120,20 @@ func (f assertionFinder) scan() []Assertion {
 	return found
 }
 
-// leavesEarly recognises a return that ends a test without failing it.
-func (f assertionFinder) leavesEarly(i int) bool {
-	if f.Language == Shell {
-		return f.is(i, "exit", "return") && f.startsCommand(i) && f.is(i+1, "0", ";")
+// read describes the assertion that is named at i, spans own, and has its meaning in judged.
+func (f assertionFinder) read(i int, own, judged span) Assertion {
+	a := Assertion{Line: f.at(judged.from).line, Last: f.at(own.to - 1).last, Start: f.at(own.from).start, End: f.at(own.to - 1).end, at: i, span: own, python: f.Language == Python}
+	a.Text = strings.Join(f.spelling(judged.from, judged.to), " ")
+	a.bare = strings.Join(f.withoutMessage(judged), " ")
+	f.grade(&a, judged, judged != own)
+	strength, isHelper := f.helpers[f.at(i).text]
+	if strength == Weak && judged == own {
+		a.Strength = min(a.Strength, Weak)
 	}
-	if !f.is(i, "return", "continue") || !f.is(i+1, ";", "}", "0", "None", "Ok") {
-		return false
+	if a.Strength != Loose || isHelper { // one more item would loosen `x in [...]`
+		a.outline = f.outline(judged)
 	}
-	_, followsFailure := f.assertionAt(f.statementStart(i-1) + 2)
-	return !followsFailure || !f.onlyFails(f.statementStart(i-1)+2)
-}
-
-func (f *File) conditionsAround(i int) int {
-	count := 0
-	for _, open := range f.enclosing(i) {
-		at, controlled := f.keyword[open]
-		next := f.after(open)
-		handled := f.is(at, "try") && (f.is(next, "catch") || f.is(next+1, "except")) || f.is(at, "with") && f.has(span{at, open}, "suppress")
-		if controlled && (handled || f.is(at, "if", "elif", "while") && !f.has(span{at, open}, "__name__")) {
-			count++
-		}
-	}
-	return count
+	return a
 }
 
 // onlyFails reports whether the assertion at i fails whenever it is reached, so that its meaning lies in the if around it.
@@ -132,6 +162,8 @@ func (f assertionFinder) assertionAt(i int) (span, bool) {
 	switch {
 	case f.Language == Shell:
 		return f.shellAssertion(i)
+	case f.is(i, "should_panic") && f.is(i-1, "["), f.is(i, "expected") && f.is(i-2, "Test") && f.is(i+1, "="):
+		return span{i, f.seek(i, ",")}, true
 	case t.text == "assert" && oneOf(f.Language, Python, Java):
 		return statement(), true
 	case f.is(i, "throw", "raise", "panic", "abort") || f.is(i, "return") && f.Language == C && f.is(i+1, "1", "EXIT_FAILURE", "-") || f.is(i, "exit", "Exit") && f.is(i+2, "1"):
@@ -155,12 +187,15 @@ func (f assertionFinder) isGoAssertion(i int) bool {
 		return false
 	case f.is(i-1, ".") && (f.handles[f.at(i-2).text] || f.is(i-2, "t") || f.is(i-4, "T")):
 		return oneOf(name, "Error", "Errorf", "Fatal", "Fatalf", "Fail", "FailNow")
-	case f.is(i-1, ".") && f.is(i-2, "assert", "require", "is", "qt", "suite"):
+	case f.is(i-1, ".") && f.is(i-2, "assert", "require", "is", "qt"):
 		return !oneOf(name, "New", "Run")
+	case f.is(i-1, ".") && (f.asserters[f.at(i-2).text] || f.is(i-2, "suite")) && f.startsStatement(i-2):
+		return f.helpers[name] > Vacuous || hasAnyPrefix(strings.ToLower(name), "assert", "require", "equal", "exactly", "not", "true", "false", "noerror", "error", "nil", "contains", "len",
+			"empty", "zero", "same", "greater", "less", "indelta", "istype", "panics", "regexp", "elementsmatch", "jsoneq", "fail")
 	}
-	passesHandle := f.handles[f.at(i+2).text] && f.is(i+3, ",") && f.startsStatement(f.chain(i).from)
-	return passesHandle || f.helpers[name] && !f.is(i-1, ".") || oneOf(name, "Expect", "So", "Assert") || hasAnyPrefix(name, "assert", "Assert") ||
-		f.is(i-2, "s") && hasAnyPrefix(name, "Equal", "Require", "True", "False", "NoError", "Nil", "Contains", "Len")
+	passesHandle := f.handles[f.at(i+2).text] && (f.is(i+3, ",") && f.startsStatement(f.chain(i).from) ||
+		f.is(i+3, ")") && containsAny(strings.ToLower(name), "check", "valid", "verify", "expect", "run", "test"))
+	return passesHandle || f.helpers[name] > Vacuous && !f.is(i-1, ".") || oneOf(name, "Expect", "So", "Assert") || hasAnyPrefix(name, "assert", "Assert")
 }
 
 func (f assertionFinder) isAssertionName(i int) bool {
@@ -171,11 +206,13 @@ func (f assertionFinder) isAssertionName(i int) bool {
 	case strings.Contains(lower, "assert"):
 		return !hasAnySuffix(lower, "error", "exception")
 	case f.Language == Rust:
-		return own && f.helpers[name] || hasAnyPrefix(name, "unwrap_err", "expect_err")
+		return own && f.helpers[name] > Vacuous || hasAnyPrefix(name, "unwrap_err", "expect_err")
 	case oneOf(lower, "expect", "should", "expecttypeof") || hasAnyPrefix(name, "EXPECT_", "Should", "REQUIRE", "CHECK"):
 		return true
-	case own && f.is(i+1, "(") && (f.helpers[name] || hasAnyPrefix(lower, "check", "verify", "expect", "fail") && f.startsStatement(f.chain(i).from)):
+	case own && f.is(i+1, "(") && (f.helpers[name] > Vacuous || hasAnyPrefix(lower, "check", "verify", "expect", "fail") && f.startsStatement(f.chain(i).from)):
 		return true
+	case f.Language == C:
+		return f.startsStatement(i) && (containsAny(lower, "check", "expect", "equal") || oneOf(lower, "ok", "is", "test"))
 	case f.Language == Python:
 		return oneOf(name, "raises", "warns", "deprecated_call") || f.is(i-2, "pytest") && name == "fail"
 	case f.Language.script():
@@ -193,7 +230,7 @@ func isTapWord(lower string) bool {
 
 func (f assertionFinder) shellAssertion(i int) (span, bool) {
 	name := f.at(i).text
-	checks := oneOf(name, "[", "[[", "test", "diff", "cmp", "grep") || f.helpers[name] || hasAnyPrefix(strings.ToLower(name), "assert", "expect", "check", "refute")
+	checks := oneOf(name, "[", "[[", "test", "diff", "cmp", "grep") || f.helpers[name] > Vacuous || hasAnyPrefix(strings.ToLower(name), "assert", "expect", "check", "refute")
 	if !f.startsCommand(i) || f.is(i+1, "(") || !checks {
 		return span{}, false
 	}
@@ -214,33 +251,9 @@ func (f *File) exampleOutput(c *Case) []Assertion {
 			break
 		}
 		if len(found) > 0 || hasAnyPrefix(strings.ToLower(text), "output:", "unordered output:") {
-			found = append(found, Assertion{Line: t.line, Last: t.last, Start: t.start, End: t.end, Text: text, Shape: text, Bare: text, Strength: Exact, InComment: true})
+			found = append(found, Assertion{Line: t.line, Last: t.last, Start: t.start, End: t.end, Text: text, Shape: text, bare: text, Operands: []string{text}, Strength: Exact, InComment: true})
 			c.Code, c.Shape = append(c.Code, text), c.Shape+text
 		}
 	}
 	return found
-}
-
-// withoutMessage spells an assertion without a last argument that only describes it.
-func (f *File) withoutMessage(s span) []string {
-	if f.is(s.from, "assert") && !f.is(s.from+1, ".") && oneOf(f.Language, Python, Java) {
-		return f.spelling(s.from, f.seek(s.from, ",", ":"))
-	}
-	open := f.at(s.to - 1).match
-	if !f.is(s.to-1, ")") || open <= s.from {
-		return f.spelling(s.from, s.to)
-	}
-	compared := 2
-	if name := strings.ToLower(f.at(open - 1).text); hasAnySuffix(name, "true", "false", "ok", "none", "nil", "null", "assert", "noerror") {
-		compared = 1
-	} else if !f.isStockAssertion(open-1) && !hasAnySuffix(name, "equal", "equals") {
-		return f.spelling(s.from, s.to)
-	}
-	if f.Language == Go {
-		compared++
-	}
-	if items := f.items(open); len(items) > compared && (f.at(items[compared].from).kind == quoted || f.is(items[compared].from, "msg")) {
-		return append(f.spelling(s.from, items[compared-1].to), ")")
-	}
-	return f.spelling(s.from, s.to)
 }

@@ -15,6 +15,7 @@ func (f *File) findRows(assertions []Assertion) []Row {
 		asserted[a.span.from] = a.span.to
 	}
 	var rows []Row
+	walked := f.walkedNames()
 	for i := 0; i < len(f.tokens); i++ {
 		var entries []span
 		switch {
@@ -22,18 +23,12 @@ func (f *File) findRows(assertions []Assertion) []Row {
 			i = asserted[i] - 1
 		case f.is(i, "InlineData", "TestCase", "DataRow", "case", "test_case") && f.is(i+1, "(") && f.is(i-1, "["):
 			entries = []span{{i, f.after(i + 1)}}
-		case f.isTable(i):
+		case f.isTable(i, walked):
 			entries = f.items(i)
 		}
 		for _, entry := range entries {
-			row := Row{Line: f.at(entry.from).line, Last: f.at(entry.to - 1).last, at: entry.from}
-			for j := entry.from; j < entry.to; j++ {
-				if f.tokens[j].literal() {
-					row.Values = append(row.Values, f.spelling(j, j+1)...)
-				}
-			}
-			if len(row.Values) > 0 {
-				rows = append(rows, row)
+			if values := f.valuesOf(entry); len(values) > 0 {
+				rows = append(rows, Row{Line: f.at(entry.from).line, Last: f.at(entry.to - 1).last, Values: values, at: entry.from})
 			}
 			i = entry.to - 1
 		}
@@ -41,11 +36,55 @@ func (f *File) findRows(assertions []Assertion) []Row {
 	return rows
 }
 
-func (f *File) isTable(open int) bool {
-	t := f.tokens[open]
-	list := t.text == "[" || t.text == "{" && f.Language.Compiled() || t.text == "(" && f.Language == Python && !f.isCall(open)
-	if !list || t.match <= open+1 || f.is(f.seek(open+1), ";") || f.isBlock(open) {
+// valuesOf returns the literals of a row, with its key in place of a name that only labels it. A row that is marked to be skipped has none.
+func (f *File) valuesOf(row span) []string {
+	var values []string
+	for i := row.from; i < row.to; i++ {
+		switch keyed := f.is(i-1, ":"); {
+		case !f.tokens[i].literal():
+		case keyed && f.is(i-2, "skip", "Skip", "disabled") && f.is(i, "true"):
+			return nil
+		case keyed && f.Language == Go && f.is(i-2, "name", "desc", "description", "title") && f.at(f.at(i).parent).match == row.to-1:
+			values = append(values, f.at(i-2).text)
+		default:
+			values = append(values, f.spelling(i, i+1)...)
+		}
+	}
+	return values
+}
+
+// walkedNames are the variables that a loop or a parametrized test goes through.
+func (f *File) walkedNames() map[string]bool {
+	names := map[string]bool{}
+	for i, t := range f.tokens {
+		if t.kind == word && (f.is(i-1, "range") || f.is(i-1, "in", "of") && f.inLoopHeader(i) || f.is(i+2, "forEach") || f.is(t.parent-1, "parametrize", "each", "entries")) {
+			names[t.text] = true
+		}
+	}
+	return names
+}
+
+func (f *File) inLoopHeader(i int) bool {
+	start := f.statementStart(i)
+	return f.is(start, "for") || f.is(start-2, "for", "foreach")
+}
+
+// isWalked reports whether the list is all that is assigned to one of the names.
+func (f *File) isWalked(open int, names map[string]bool) bool {
+	if !f.is(f.after(open), ";") {
 		return false
+	}
+	assign := f.seek(f.statementStart(open), "=", ":=")
+	return assign < open && names[f.at(assign-1).text]
+}
+
+func (f *File) isTable(open int, walked map[string]bool) bool {
+	t := f.tokens[open]
+	if t.match <= open+1 || t.text == "(" && (f.Language != Python || f.isCall(open)) || f.is(f.seek(open+1), ";") || f.isBlock(open) {
+		return false
+	}
+	if named := f.isWalked(open, walked); named || t.text == "{" && !f.Language.Compiled() {
+		return named
 	}
 	items := f.items(open)
 	if parametrized := f.is(t.parent-1, "parametrize", "each", "ValueSource", "CsvSource"); parametrized {
@@ -64,8 +103,7 @@ func (f *File) isTable(open int) bool {
 }
 
 func (f *File) isLoopedOver(open int) bool {
-	start := f.statementStart(open)
-	return f.is(f.after(open)+1, "forEach") || f.is(open-1, "in", "of") && (f.is(start, "for") || f.is(start-2, "for")) ||
+	return f.is(f.after(open)+1, "forEach") || f.is(open-1, "in", "of") && f.inLoopHeader(open) ||
 		f.is(open, "{") && f.is(open-4, "range") && f.is(open-3, "[")
 }
 

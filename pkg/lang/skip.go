@@ -5,17 +5,20 @@ import "strings"
 // findSkips counts, for each case, the marks that may keep it from running or from counting.
 func (f *File) findSkips(s *Suite, caseOf func(int) *Case) {
 	aliases := map[string]bool{}
-	var wide []span
+	var wide, always []span
 	for i := range f.tokens {
-		switch {
-		case f.isExclusive(i):
+		if f.isExclusive(i) {
 			s.Exclusive = append(s.Exclusive, f.tokens[i].line)
-		case !f.isSkip(i):
-		case caseOf(i) != s.Rest:
-			wide = append(wide, caseOf(i).span)
-		default:
-			scope, alias := f.scopeOfSkip(i)
-			wide, aliases[alias] = append(wide, scope), true
+		}
+		if !f.isSkip(i) || f.skipsSubtest(i) {
+			continue
+		}
+		scope, alias := caseOf(i).span, ""
+		if caseOf(i) == s.Rest {
+			scope, alias = f.scopeOfSkip(i)
+		}
+		if wide, aliases[alias] = append(wide, scope), true; f.alwaysSkips(i) {
+			always = append(always, scope)
 		}
 	}
 	for i, t := range f.tokens {
@@ -23,21 +26,37 @@ func (f *File) findSkips(s *Suite, caseOf func(int) *Case) {
 			caseOf(i).Skips++
 		}
 	}
-	depth := make([]int, len(f.tokens)+1)
-	for _, scope := range wide {
-		depth[scope.from]++
-		depth[min(scope.to, len(f.tokens))]--
-	}
-	for i := range f.tokens {
-		depth[i+1] += depth[i]
-	}
+	depth, off := f.depths(wide), f.depths(always)
 	for _, c := range s.All() {
 		at := c.nameAt
 		if n := len(c.Assertions); c == s.Rest && n > 0 {
 			at = c.Assertions[n-1].at
 		}
 		c.Skips += depth[max(at, 0)]
+		for n, a := range c.Assertions {
+			c.Assertions[n].Off = off[a.at] > 0
+		}
 	}
+}
+
+// depths gives, for each token, the number of spans that hold it.
+func (f *File) depths(spans []span) []int {
+	depth := make([]int, len(f.tokens)+1)
+	for _, s := range spans {
+		depth[s.from]++
+		depth[min(s.to, len(f.tokens))]--
+	}
+	for i := range f.tokens {
+		depth[i+1] += depth[i]
+	}
+	return depth
+}
+
+// alwaysSkips reports whether the skip at i depends on no condition.
+func (f *File) alwaysSkips(i int) bool {
+	_, controlled := f.keyword[f.at(i).parent]
+	return f.is(i, "Skip", "Skipf", "SkipNow", "skip", "skipTest", "SkipTest", "xit", "xtest", "xdescribe", "todo", "ignore", "Ignore", "Disabled") &&
+		!controlled && f.conditionsAround(i) == 0 && !f.has(span{f.statementStart(i), i}, "||", "&&", "?", "=", "if", "then") && !f.is(i+1, ".") && (!f.is(i+1, ":") || f.is(i+2, "true"))
 }
 
 // scopeOfSkip returns what a mark outside any test applies to, or the name under which tests may use it.
@@ -78,7 +97,7 @@ func (f *File) isSkip(i int) bool {
 	case Python:
 		marks := f.is(i, "skip", "skipIf", "skipUnless", "skipif", "xfail", "expectedFailure", "importorskip")
 		return marks && (f.is(i-1, "@") || f.is(i-2, "unittest", "pytest", "mark")) || f.is(i, "skipTest", "__unittest_skip__", "__test__") ||
-			f.is(i, "SkipTest") && f.is(f.chain(i).from-1, "raise")
+			marks && f.startsStatement(i) && f.is(i+1, "(") && f.at(i+2).kind == quoted || f.is(i, "SkipTest") && f.is(f.chain(i).from-1, "raise")
 	case JavaScript, TypeScript:
 		return f.is(i, "xit", "xtest", "xdescribe", "xcontext") || f.is(i, "pending") && f.startsStatement(i) && f.is(i+1, "(") ||
 			f.is(i, "skip", "todo", "skipIf", "runIf", "failing", "fails", "fixme") && (f.isRunnerMember(i) || f.isRunnerOption(i))
@@ -86,9 +105,9 @@ func (f *File) isSkip(i int) bool {
 		return f.is(i-1, "[") && f.is(i-2, "#", "!") && (f.is(i, "ignore", "should_panic", "cfg_attr") || f.is(i, "cfg") && f.text(span{i + 1, f.after(i + 1)}) != "(test)")
 	case Java:
 		return f.is(f.chain(i).from-1, "@") && hasAnyPrefix(t.text, "Disabled", "Ignore", "EnabledIf", "EnabledOn") || strings.HasPrefix(t.text, "assume") && f.is(i+1, "(") ||
-			f.is(i, "enabled") && f.is(i+2, "false")
+			f.is(i, "enabled") && f.is(i+2, "false") || f.is(i, "abort") && f.is(i-2, "Assumptions")
 	case CSharp:
-		return f.is(i, "Skip") && f.is(i+1, "=") || f.is(i, "Ignore", "Explicit") && f.is(t.parent, "[") || f.is(i-2, "Assert") && f.is(i, "Ignore", "Inconclusive", "Skip", "Pass") ||
+		return f.is(i, "Skip") && (f.is(i+1, "=") || f.is(i+2, "If", "IfNot")) || f.is(i, "Ignore", "Explicit") && f.is(t.parent, "[") || f.is(i-2, "Assert") && f.is(i, "Ignore", "Inconclusive", "Skip", "Pass") ||
 			f.is(i-1, "#") && f.is(i, "if") && f.is(i+1, "false")
 	case C:
 		return hasAnyPrefix(t.text, "GTEST_SKIP", "TEST_IGNORE", "DISABLED_") || f.is(i, "SKIP", "skip") && f.is(i+1, "(") ||

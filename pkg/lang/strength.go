@@ -19,7 +19,7 @@ const (
 // grade fills in what an assertion compares, and how. With inverted set, s is the condition under which it fails.
 func (f *File) grade(a *Assertion, s span, inverted bool) {
 	var indexes []int
-	var how strings.Builder
+	var how []string
 	variables := 0
 	for i := s.from; i < s.to; i++ {
 		t := f.tokens[i]
@@ -28,14 +28,14 @@ func (f *File) grade(a *Assertion, s span, inverted bool) {
 		case t.literal():
 			a.Operands = append(a.Operands, f.spelling(i, i+1)...)
 			if t.kind == word {
-				how.WriteString(strings.ToLower(t.text))
+				how = append(how, strings.ToLower(t.text))
 			}
 			if t.kind == quoted && containsAny(t.text, "${", "$(") {
 				variables++
 			}
 		case f.saysHow(i, s, inverted):
 			if t.text != "||" || f.Language != Shell { // there it only leads to the failure
-				how.WriteString(strings.ToLower(t.text))
+				how = append(how, strings.ToLower(t.text))
 			}
 		case t.kind == word || !oneOf(t.text, "(", ")", ",", ".", ";", ":", "::"):
 			a.Operands = append(a.Operands, t.text)
@@ -45,14 +45,14 @@ func (f *File) grade(a *Assertion, s span, inverted bool) {
 		}
 	}
 	slices.Sort(a.Operands)
-	a.Shape = f.shape(indexes)
+	a.Shape, a.relation = f.shape(indexes), relationOf(how)
 	switch {
 	case inverted:
-		a.Strength = f.strengthOfFailure(s, how.String(), variables)
+		a.Strength = f.strengthOfFailure(s, strings.Join(how, ""), variables)
 	case f.cannotFail(a, s, variables):
 		a.Strength = Vacuous
 	default:
-		a.Strength = strengthOf(how.String())
+		a.Strength = strengthOf(strings.Join(how, ""))
 	}
 }
 
@@ -68,7 +68,7 @@ func (f *File) saysHow(i int, s span, inverted bool) bool {
 	if t.text == "type" && f.is(i+1, "(") {
 		return true
 	}
-	statement := inverted || f.is(s.from, "assert") && oneOf(f.Language, Python, Java)
+	statement := inverted || f.is(s.from, "expected") || f.is(s.from, "assert") && oneOf(f.Language, Python, Java)
 	if statement {
 		return i == s.from && !inverted
 	}
@@ -121,7 +121,7 @@ func strengthOf(how string) Strength {
 		strings.Contains(how, "notequal") && hasAnySuffix(how, "none", "null", "undefined"), strings.Contains(how, "notstrictequal") && hasAnySuffix(how, "null", "undefined"),
 		strings.Contains(how, "type") && !strings.Contains(how, "raises"), oneOf(how, "[-n]", "test-n", "[[-n]]"):
 		return Weak
-	case containsAny(how, "not", "!=", "almost", "close", "greater", "less", "<", ">", "||") || hasAnySuffix(how, "or", "in"):
+	case containsAny(how, "not", "!=", "almost", "close", "truthy", "falsy", "countequal", "equalvalues", "equivalent", "ignor", "tobeok", "greater", "less", "<", ">", "||") || hasAnySuffix(how, "or", "in"):
 		return Loose
 	case containsAny(how, "eq", "==", "tobe", "same", "[=]"):
 		return Exact

@@ -13,6 +13,10 @@ type Suite struct {
 	Rest *Case
 	// Exclusive lists the lines that switch other tests off, such as it.only or an early exit.
 	Exclusive []int
+	// Checkers are its functions and macros that compare a value, which tests in other files may call.
+	Checkers []string
+	// Modules are the Rust files that it brings into the build.
+	Modules []string
 }
 
 // Case is one test.
@@ -67,8 +71,16 @@ func (f *File) Suite() *Suite {
 		} else if c := caseOf(i); i != c.nameAt {
 			c.own = append(c.own, i)
 		}
+		if f.Language == Rust && f.is(i, "mod") && f.is(i+2, ";") {
+			s.Modules = append(s.Modules, f.at(i+1).text)
+		}
 	}
-	assertions := f.findAssertions()
+	assertions, helpers := f.findAssertions()
+	for name, strength := range helpers {
+		if strength > Weak {
+			s.Checkers = append(s.Checkers, name)
+		}
+	}
 	for _, a := range assertions {
 		c := caseOf(a.at)
 		c.Assertions = append(c.Assertions, a)
@@ -78,18 +90,32 @@ func (f *File) Suite() *Suite {
 		c.Rows = append(c.Rows, row)
 	}
 	f.findSkips(s, caseOf)
-	var names map[string]int
-	if oneOf(f.Language, C, Shell, Java, CSharp) {
-		names = f.Names()
-	}
+	called := f.calledByName()
 	for _, c := range s.All() {
 		f.describe(c)
-		c.Called = names[c.Name] > 1
+		c.Called = called[c.Name]
 	}
 	if f.Language == Python {
 		s.Cases = f.withoutUnbound(withoutShadowed(s.Cases))
 	}
 	return s
+}
+
+// calledByName returns the names that occur outside their own declaration, where no runner finds tests unaided.
+func (f *File) calledByName() map[string]bool {
+	if !oneOf(f.Language, C, Shell, Java, CSharp) {
+		return nil
+	}
+	uses, called := f.Names(), map[string]bool{}
+	for i, t := range f.tokens {
+		if f.Language == C && t.parent < 0 && f.at(i-1).kind == word && f.is(i+1, "(") && f.is(f.after(i+1), ";") {
+			uses[t.text]-- // a prototype
+		}
+	}
+	for name, count := range uses {
+		called[name] = count > 1
+	}
+	return called
 }
 
 func (f *File) describe(c *Case) {
@@ -111,7 +137,7 @@ func (f *File) shape(indexes []int) string {
 	numbers := map[string]int{}
 	for _, i := range indexes {
 		t := f.tokens[i]
-		if t.kind != word || t.literal() || f.is(i-1, ".", "::") || f.is(i+1, "(", "!") || f.Language == Shell ||
+		if t.kind != word || t.literal() || f.is(i-1, ".", "::") || f.is(i+1, "(", "!") || f.Language == Shell || hasAnySuffix(t.text, "Error", "Exception") ||
 			oneOf(t.text, "not", "in", "is", "and", "or", "return", "if", "pass", "continue", "typeof", "instanceof") {
 			words = append(words, f.spelling(i, i+1)...)
 			continue
@@ -155,6 +181,12 @@ func (f *File) findCases() []*Case {
 		cases = append(cases, c)
 		return c
 	}
+	bases := map[string]bool{}
+	for _, t := range f.tokens {
+		if f.is(t.parent-2, "class") && f.is(t.parent, "(") {
+			bases[t.text] = true
+		}
+	}
 	for _, fn := range f.functions {
 		if !f.isTestFunction(fn) {
 			continue
@@ -163,8 +195,13 @@ func (f *File) findCases() []*Case {
 		if class := f.statementStart(f.at(fn.at).parent); f.Language == Python && f.at(fn.at).parent >= 0 {
 			c.Name = f.at(class+1).text + "." + c.Name
 			c.Inherits = f.is(class+2, "(") && !f.is(class+3, ")", "object")
+			if !c.Inherits && !strings.HasPrefix(c.Name, "Test") && !bases[f.at(class+1).text] {
+				c.Skips++ // no runner collects such a class
+			}
 		} else if f.Language == C && strings.HasPrefix(fn.name, "TEST") {
 			c.Name = f.text(span{fn.at, fn.open})
+		} else if f.Language == Java && f.has(span{fn.start, fn.at}, "Test") && f.has(span{fn.start, fn.at}, "private", "static") {
+			c.Skips++ // JUnit 5 passes over it without a word
 		}
 	}
 	for i := range f.tokens {
@@ -184,7 +221,8 @@ func (f *File) isTestFunction(fn function) bool {
 	case f.owner[fn.at] >= 0 || f.Language.script():
 		return false
 	case f.Language == Go:
-		return hasAnyPrefix(fn.name, "Test", "Example", "Fuzz") && fn.name != "TestMain"
+		lowered := len(fn.name) > 4 && strings.HasPrefix(fn.name, "Test") && 'a' <= fn.name[4] && fn.name[4] <= 'z'
+		return hasAnyPrefix(fn.name, "Test", "Example", "Fuzz") && fn.name != "TestMain" && !lowered
 	case f.Language == Python:
 		return strings.HasPrefix(fn.name, "test") && !f.has(header, "fixture")
 	case f.Language == Rust:
