@@ -66,7 +66,7 @@ func describeCandidate(ctx context.Context, a *app.App, q question) (string, err
 	if err != nil {
 		diff = "Cannot show the diff: " + err.Error()
 	}
-	return paragraphs("May this land?\n"+heading(d.Task), d.Detail, sections(d.Judgement()), diff), nil
+	return paragraphs("May this land?\n"+heading(d.Task), d.Detail, sections(d.Judgement()), unmasked(diff)), nil
 }
 
 func decideCandidate(ctx context.Context, a *app.App, id task.ID, choice app.Choice) (string, error) {

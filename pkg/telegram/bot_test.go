@@ -41,6 +41,8 @@ func TestMain(m *testing.M) {
 		fmt.Println(app.Serve(context.Background(), config.Home(home), nil, func(s *app.Service) error { return run(context.Background(), s, testBeat) }))
 		os.Exit(1)
 	}
+	// No test is to run across midnight, so it is now about noon.
+	time.Local = time.FixedZone("", (12-time.Now().UTC().Hour())*3600)
 	_ = os.Setenv(tokenVariable, token)
 	_ = os.Setenv(tokenVariable+"_OTHER", "4243:other")
 	_ = os.Setenv(tokenVariable+"_BAD", "bot "+token)
@@ -328,7 +330,7 @@ func TestADoubtfulMessageAsksFirst(t *testing.T) {
 	_, err := r.app.Ledger.BeginUpdate(r.Context(), ledger.ChatUpdate{Bot: botID, ID: r.say("calc: Add beta").ID})
 	r.check(err)
 	stop := r.start()
-	stale, interrupted := r.expect("3h0m ago", "Add alpha"), r.expect("may have been done already", "Add beta")
+	stale, interrupted := r.expect("You sent this 3h", "Add alpha"), r.expect("may have been done already", "Add beta")
 	r.expect("calc: no tasks yet")
 	r.hasTasks(0)
 	stop()
@@ -348,6 +350,7 @@ func TestAKillMidTaskOrWhileAnApprovalWaitsLosesNothing(t *testing.T) {
 	r.say("calc: Add alpha")
 	progress := r.expect("running, at implement")
 	r.until("the agent to start", func() bool { return r.world.Calls("implement") == 1 })
+	r.settle()
 	kill()
 
 	calls := r.world.Calls("")
@@ -362,13 +365,43 @@ func TestAKillMidTaskOrWhileAnApprovalWaitsLosesNothing(t *testing.T) {
 	kill()
 
 	calls = r.world.Calls("")
-	r.spawn()
+	r.start()
 	r.press(owner, card, "Approve")
 	r.expect("t1 is committed")
 	r.same(r.expect("Now: committed").id, progress.id)
 	r.hasTasks(1)
 	r.same(len(r.sent("May this land?")), 0)
 	r.same(r.world.Calls(""), calls)
+}
+
+func TestAStopWhileAPostIsUnderWayDoesNotRepeatIt(t *testing.T) {
+	r := newRig(t, "land: approve")
+	stops := make(chan context.CancelFunc, 1)
+	r.taken = func(text string) {
+		if strings.HasPrefix(text, "May this land?") || strings.HasPrefix(text, "t1 is committed") {
+			select {
+			case stop := <-stops:
+				stop()
+			default:
+			}
+		}
+	}
+	serveUntilThen := func() {
+		ctx, stop := context.WithTimeout(r.Context(), time.Minute)
+		defer stop()
+		stops <- stop
+		r.check(r.serve(ctx, testBeat))
+	}
+	r.scheduledRun("alpha")
+	serveUntilThen()
+	r.say("/approve t1")
+	serveUntilThen()
+	// The first card was closed, and a second would have been too.
+	r.same(len(r.sent("no longer waiting")), 1)
+	r.same(len(r.sent("t1 is committed")), 1)
+	posts, err := r.app.Ledger.Posts(r.Context(), botID, owner)
+	r.check(err)
+	r.same(len(posts), 0)
 }
 
 func TestItObeys429And409AndHidesTheToken(t *testing.T) {
@@ -385,8 +418,7 @@ func TestItObeys429And409AndHidesTheToken(t *testing.T) {
 	r.same(strings.Count(r.log(), "another program is polling"), 1)
 
 	// Go's own errors print the address.
-	r.Listener.Close()
-	r.CloseClientConnections()
+	r.with(func() { r.down = true })
 	r.until("a warning", func() bool { return strings.Contains(r.log(), "/getUpdates") })
 	r.same(strings.Contains(r.log(), secret), false)
 	r.same(strings.Contains(r.app.Redact("a "+token), secret), false)
@@ -407,14 +439,14 @@ func TestLongAnswersAndDiffsKeepToTheLimits(t *testing.T) {
 	r.world.Write(testenv.Files{".env": "API_KEY=" + "hunter2" + "hunter2hunter2\n"})
 	testenv.Files{"long": strings.Repeat("😀", 3000) + "hunter2" + "hunter2hunter2 \xff end\n"}.Write(t, r.world.Agent)
 	r.world.On("ask", `cat "$dir/long"`)
-	r.world.On("implement", `honest; for i in $(seq 100); do echo "# $i 😀😀😀😀😀😀😀😀😀😀😀😀😀😀😀😀😀😀😀😀"; done >> src/alpha.sh`)
+	r.world.On("implement", `honest; printf '# a\033b\r\n' >> src/alpha.sh; for i in $(seq 100); do echo "# $i 😀😀😀😀😀😀😀😀😀😀😀😀😀😀😀😀😀😀😀😀"; done >> src/alpha.sh`)
 	r.start()
 	r.say("/ask calc: Why?")
 	r.expect("😀", " end")
 	r.same(strings.Count(fmt.Sprint(r.sent()), "😀"), 3000)
 	r.same(len(r.sent("hunter2")), 0)
 	r.say("calc: Add alpha")
-	r.same(len(r.expect("May this land?", "[Cut here. /diff t2", "/approve t2").buttons), 2)
+	r.same(len(r.expect("May this land?", "+# a‹U+001B›b\n", "[Cut here. /diff t2", "/approve t2").buttons), 2)
 }
 
 func TestADeletedProgressMessageIsSentAgain(t *testing.T) {
@@ -428,7 +460,7 @@ func TestADeletedProgressMessageIsSentAgain(t *testing.T) {
 	r.same(r.expect("Now: committed").chat, int64(owner))
 }
 
-func TestAFaultInTheConfigurationLeavesOnlyStopAndLooking(t *testing.T) {
+func TestAFaultInTheConfigurationLeavesOnlyStoppingAndLooking(t *testing.T) {
 	r := newRig(t)
 	r.start()
 	r.settle()
@@ -440,4 +472,6 @@ func TestAFaultInTheConfigurationLeavesOnlyStopAndLooking(t *testing.T) {
 	r.say("/stop")
 	r.hasTasks(0)
 	r.same(r.app.Stopped(), true)
+	r.say("/cancel t1")
+	r.expect("there is no task t1")
 }

@@ -23,6 +23,7 @@ func TestSupervisedCallsAreAnsweredInTheChat(t *testing.T) {
 	r.has(r.press(owner, long, "Deny"), "denied")
 
 	r.expect("asks: Which number?")
+	r.settle()
 	r.has(r.press(owner, first, "Allow"), "has changed")
 	r.say("/approve t1 Seven, of course")
 	r.has(r.press(owner, r.expect(acpagent.Honest), "Allow"), "allowed")

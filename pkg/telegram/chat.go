@@ -13,8 +13,12 @@ import (
 	"pawl/pkg/task"
 )
 
-// mostErrands bounds the replies that wait for one chat.
-const mostErrands = 200
+const (
+	// mostErrands bounds the replies that wait for one chat.
+	mostErrands = 200
+	// farewell is how long a message that is under way may take once the bot is stopping.
+	farewell = 5 * time.Second
+)
 
 // errand is something to send.
 type errand func(context.Context) error
@@ -54,6 +58,10 @@ func (c *chat) say(n note) {
 func (c *chat) serve(ctx context.Context) {
 	// After a refusal, as from a user who has blocked the bot or never started it, posts wait a while or until they write.
 	var hush time.Time
+	// A stop between sending a post and saving it would have the next start send it again.
+	sending, done := context.WithCancel(context.WithoutCancel(ctx))
+	defer done()
+	context.AfterFunc(ctx, func() { time.AfterFunc(farewell, done) })
 	for c.awaitTurn(ctx) {
 		stirred := c.stirred
 		if len(c.errands) > 0 {
@@ -63,10 +71,10 @@ func (c *chat) serve(ctx context.Context) {
 		select {
 		case <-ctx.Done():
 		case e := <-c.errands:
-			hush, err = time.Time{}, e(ctx)
+			hush, err = time.Time{}, e(sending)
 		case <-stirred:
 			if time.Now().After(hush) && c.bot.allows(c.id) {
-				err = c.tend(ctx)
+				err = c.tend(sending)
 			}
 		}
 		if err != nil && ctx.Err() == nil {

@@ -38,7 +38,7 @@ func commands() []command {
 		{name: "reject", usage: "ID [WHY]", does: "refuse it", run: func(r request) error { return r.typedAnswer(false) }, changes: acts},
 		{name: "followup", usage: "ID TEXT", does: "take up an earlier task with its agent", run: request.followup, changes: acts},
 		{name: "retry", usage: "ID", does: "give a task or a milestone a fresh start", run: request.retry, changes: acts},
-		{name: "cancel", usage: "ID", does: "give up a task or a milestone", run: request.cancel, changes: acts, slow: true},
+		{name: "cancel", usage: "ID", does: "give up a task or a milestone", run: request.cancel, changes: acts, slow: true, always: true},
 		{name: "git", usage: "REPO [" + strings.Join(app.GitActions, "|") + "] [MESSAGE]", does: "look at a repo's branch, or act on it", run: request.git, changes: gitChanges, slow: true},
 		{name: "usage", usage: "[DAYS]", does: "agent calls and their cost", run: request.usage, changes: looks},
 		{name: "report", usage: "[weekly or DATE]", does: "the day's report", run: request.report, changes: looks},

@@ -115,7 +115,7 @@ func (r request) diff() error {
 		return err
 	}
 	diff, err := r.app.Diff(r.ctx, d.Task)
-	return r.reply(paragraphs(d.Headline(), sections(d.Judgement()), cmp.Or(diff, "There is no diff yet. It was asked for as:\n"+d.Instruction)), err)
+	return r.reply(paragraphs(d.Headline(), sections(d.Judgement()), cmp.Or(unmasked(diff), "There is no diff yet. It was asked for as:\n"+d.Instruction)), err)
 }
 
 func (r request) usage() error {

@@ -67,8 +67,7 @@ func (c *chat) showProgress(ctx context.Context, a *app.App, post ledger.Post, t
 	if err != nil {
 		return err
 	}
-	// A stop must not forget a message that was sent, or the next start would send it again.
-	return a.Ledger.SavePost(context.WithoutCancel(ctx), post)
+	return a.Ledger.SavePost(ctx, post)
 }
 
 // progressText has no clock in it, so that it changes only when the task does.

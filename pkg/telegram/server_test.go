@@ -1,8 +1,10 @@
 package telegram
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -54,7 +56,11 @@ type server struct {
 	forgetful bool
 	// waiting is set while a long poll is.
 	waiting bool
-	calls   map[string]int
+	// down drops every connection with no answer.
+	down  bool
+	calls map[string]int
+	// taken is told a message's text once that has arrived, and before the bot hears so.
+	taken func(text string)
 }
 
 func newServer(t testing.TB, gap time.Duration) *server {
@@ -71,10 +77,19 @@ func (s *server) with(do func()) {
 }
 
 func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	body, cutOff := io.ReadAll(r.Body) // by a stop or a kill, which breaks no limit
+	var down bool
+	if s.with(func() { down = s.down }); down || cutOff != nil {
+		panic(http.ErrAbortHandler)
+	}
+	r.Body = io.NopCloser(bytes.NewReader(body))
 	method, known := strings.CutPrefix(r.URL.Path, "/bot"+token+"/")
 	result, refused := any(true), &refusal{status: http.StatusUnauthorized, description: "Unauthorized"}
 	if known {
 		s.with(func() { result, refused = s.call(method, r) })
+	}
+	if s.taken != nil && method == "sendMessage" {
+		s.taken(r.FormValue("text"))
 	}
 	answer := map[string]any{"ok": true, "result": result}
 	if refused != nil {
@@ -141,7 +156,7 @@ func (s *server) getUpdates(r *http.Request) (any, *refusal) {
 		if s.calls["getUpdates"] != mine || len(s.faults["getUpdates"]) > 0 {
 			return nil, &refusal{status: http.StatusConflict, description: "Conflict: terminated by other getUpdates request"}
 		}
-		if len(s.pending) > 0 || time.Now().After(end) || r.Context().Err() != nil {
+		if len(s.pending) > 0 || s.down || time.Now().After(end) || r.Context().Err() != nil {
 			return append([]models.Update{}, s.pending[:min(len(s.pending), 100)]...), nil
 		}
 		s.waiting = true
@@ -222,7 +237,7 @@ func (s *server) press(user int64, m message, label string) (toast string) {
 func (s *server) until(what string, check func() bool) {
 	s.t.Helper()
 	for done, end := false, time.Now().Add(time.Minute); !done; time.Sleep(5 * time.Millisecond) {
-		if s.with(func() { done = check() }); time.Now().After(end) {
+		if s.with(func() { done = check() }); !done && time.Now().After(end) {
 			s.t.Fatalf("waited in vain for %s; the chat has %+v", what, s.sent(""))
 		}
 	}
@@ -257,7 +272,8 @@ func (s *server) sent(parts ...string) (list []message) {
 	return list
 }
 
-// settle waits until every earlier update has been handled and answered.
+// settle waits until every earlier update has been handled and answered, and what the chat has been sent is saved.
+// It waits neither for slow commands nor for posts that are yet to be sent.
 func (s *server) settle() {
 	s.t.Helper()
 	mark := fmt.Sprint("mark", time.Now().UnixNano())

@@ -33,10 +33,11 @@ func workThrough(ctx context.Context, queue <-chan request) {
 		select {
 		case <-ctx.Done():
 		case r := <-queue:
-			r.complain(r.command.run(r))
+			err := r.command.run(r)
+			r.complain(err)
 			// One that a stop cut short stays begun, and is asked about after the restart.
-			if ctx.Err() == nil {
-				r.complain(r.app.Ledger.EndCommand(ctx, r.message.ChatUpdate))
+			if err == nil || ctx.Err() == nil {
+				r.complain(r.app.Ledger.EndCommand(context.WithoutCancel(ctx), r.message.ChatUpdate))
 			}
 		}
 	}

@@ -62,6 +62,9 @@ func (b *chatBot) clean(text string) string {
 	return strings.TrimSpace(b.api.hide(b.app().Redact(plain.Text(text))))
 }
 
+// unmasked spells out the control characters of a diff, which clean would drop unseen.
+func unmasked(diff string) string { return plain.Visible(strings.ReplaceAll(diff, "\r\n", "\n")) }
+
 // paragraphs joins those that are not empty.
 func paragraphs(texts ...string) string {
 	var kept []string
