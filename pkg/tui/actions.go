@@ -178,7 +178,7 @@ func (m *model) askIdea() {
 		}
 		m.idea = editor{}
 		return m.background(func(_ context.Context, a *app.App) change {
-			idea, err := a.Inbox().Append(text)
+			idea, err := a.AddIdea("", text)
 			return func(m *model) tea.Cmd {
 				if m.say(green, fmt.Sprintf("Added to the inbox, line %d. `pawl plan` turns it into tasks.", idea.Line)); err != nil {
 					m.idea.insert(text)

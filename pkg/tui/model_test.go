@@ -45,6 +45,9 @@ func newDesk(t testing.TB, settings ...string) *desk {
 		d.check(d.other.Close())
 	})
 	d.model = newModel(t.Context(), service, own)
+	// What the screen says fades with time, however slow the machine.
+	opened := time.Now()
+	d.model.now = func() time.Time { return opened }
 	return d
 }
 
@@ -124,17 +127,23 @@ func (d *desk) sees(texts ...string) {
 	}
 }
 
-func (d *desk) await(id task.ID, state task.State) task.Task { //nolint:unparam // the id reads better at the call
+// until waits for something to be true of the first task, and then reads the screen anew.
+func (d *desk) until(what string, done func(task.Task) bool) task.Task {
 	d.Helper()
 	for deadline := time.Now().Add(time.Minute); ; time.Sleep(20 * time.Millisecond) {
-		t, err := d.other.Ledger.Task(d.Context(), id)
-		if d.check(err); t.State == state {
+		t, err := d.other.Ledger.Task(d.Context(), 1)
+		if d.check(err); done(t) {
 			d.refresh()
 			return t
 		} else if time.Now().After(deadline) {
-			d.Fatalf("%s, and not %s", t.Headline(), state)
+			d.Fatalf("%s, and not %s", t.Headline(), what)
 		}
 	}
+}
+
+func (d *desk) await(state task.State) task.Task {
+	d.Helper()
+	return d.until(string(state), func(t task.Task) bool { return t.State == state })
 }
 
 func TestRetryReplanAndCancel(t *testing.T) {
@@ -167,7 +176,7 @@ func TestApprovalShowsTheDiffFirstAndLands(t *testing.T) {
 	d.press("a")
 	d.sees("Evidence", "Review by senior: approve", "src/alpha.sh +1 -0", "1 + alpha() {", "Approve t1 as shown?")
 	d.press("down y")
-	d.await(1, task.Committed)
+	d.await(task.Committed)
 	d.sees("t1 committed")
 }
 
@@ -187,7 +196,7 @@ func TestAChangedOfferIsNotApprovedUnseen(t *testing.T) {
 	d.press("enter")
 	d.sees("src/other.sh")
 	d.press("x N o enter")
-	if got := d.await(1, task.Parked).Detail; got != "The owner rejected it: No" {
+	if got := d.await(task.Parked).Detail; got != "The owner rejected it: No" {
 		t.Error(got)
 	}
 }
@@ -200,17 +209,17 @@ func TestLanesAndTheKillSwitch(t *testing.T) {
 	d.check(err)
 	d.refresh()
 	d.press("down r")
-	d.await(1, task.Running)
+	d.until("with its agent", func(task.Task) bool { return d.Calls("implement") == 1 })
 	d.sees("a run is on", "running 1", "t1 calc: Add alpha implement", "Direct tasks")
 	if d.press("q"); d.quit {
 		t.Fatal("it quit without asking, while it ran a task")
 	}
 	d.press("n s y")
-	d.await(1, task.Ready)
+	d.await(task.Ready)
 	d.sees("kill switch set", "s resume")
 	d.On("implement", "honest")
 	d.press("s y")
-	d.await(1, task.Committed)
+	d.await(task.Committed)
 }
 
 func TestAPastedIdeaIsOneIdeaAndNeverKeys(t *testing.T) {

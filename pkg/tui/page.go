@@ -107,7 +107,7 @@ func (p *page) layOutDiff(width int) {
 		p.rows = append(p.rows, nil, line{faint.of(" There is no diff.")})
 	}
 	for _, file := range p.files {
-		title := line{bold.of(file.Path), green.of(fmt.Sprintf(" +%d", file.Added)), red.of(fmt.Sprintf(" -%d", file.Removed))}
+		title := line{bold.of(plain.Visible(file.Path)), green.of(fmt.Sprintf(" +%d", file.Added)), red.of(fmt.Sprintf(" -%d", file.Removed))}
 		p.starts = append(p.starts, len(p.rows)+1)
 		p.rows = append(append(p.rows, nil), rule(title, width).fold(width)...)
 		for _, l := range file.Lines {
@@ -116,7 +116,7 @@ func (p *page) layOutDiff(width int) {
 	}
 }
 
-// diffRows folds a long line, since what is cut off could not be judged.
+// diffRows folds a long line and spells out control characters, since what is not shown could not be judged.
 func diffRows(l patch.Line, width int) []line {
 	sign, colour, number := " ", normal, l.New
 	switch l.Kind {
@@ -128,8 +128,11 @@ func diffRows(l patch.Line, width int) []line {
 		colour = cyan
 	}
 	var text line
-	for _, s := range l.Spans {
-		if s.Changed {
+	for i, s := range l.Spans {
+		if i == len(l.Spans)-1 {
+			s.Text = strings.TrimSuffix(s.Text, "\r")
+		}
+		if s.Text = plain.Visible(s.Text); s.Changed {
 			text = append(text, colour.with(reverse).of(s.Text))
 		} else {
 			text = append(text, colour.of(s.Text))

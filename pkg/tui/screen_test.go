@@ -49,6 +49,10 @@ func TestADiffMarksWordsAndHidesNothing(t *testing.T) {
 	if got := diffRows(lines[2], 40)[0].String(); !strings.Contains(got, "\x1b[32;7mnew\x1b[m") || !strings.Contains(got, "7 ") {
 		t.Errorf("%q", got)
 	}
+	masked := patch.Parse("diff --git a/a b/a\n@@ -0,0 +1 @@\n+a\u202eb\rc\r\n")[0].Lines[1]
+	if got := ansi.Strip(diffRows(masked, 40)[0].String()); !strings.HasSuffix(got, "+ a‹U+202E›b‹U+000D›c") {
+		t.Errorf("%q", got)
+	}
 	shown := 0
 	for _, row := range diffRows(lines[3], 40) {
 		shown += strings.Count(row.fit(40).String(), "x")

@@ -3,7 +3,6 @@ package tui
 import (
 	"strings"
 	"testing"
-	"time"
 
 	"pawl/pkg/app"
 	"pawl/pkg/config"
@@ -19,7 +18,7 @@ func TestSupervisedCallsAreShownAndAnswered(t *testing.T) {
 	defer runner.Close()
 	submitted, err := runner.Submit(t.Context(), app.Submission{Text: "Add seven", Request: task.Request{Supervise: task.SuperviseAll}})
 	d.check(err)
-	ended := make(chan task.Task)
+	ended := make(chan task.Task, 1)
 	go func() {
 		last, _ := runner.Await(t.Context(), submitted.ID)
 		ended <- last
@@ -29,12 +28,7 @@ func TestSupervisedCallsAreShownAndAnswered(t *testing.T) {
 		{"Which number?", "a", "Your answer", "7 enter esc"},
 		{"echo 'seven()", "a", "Allow it as shown?", "y esc"},
 	} {
-		for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
-			if now, _ := runner.Ledger.Task(t.Context(), submitted.ID); now.Asking() != nil {
-				break
-			}
-		}
-		d.refresh()
+		d.until("asking", func(now task.Task) bool { return now.Asking() != nil })
 		d.press("home " + step.key)
 		d.sees("| "+step.shown, step.prompt)
 		d.press(step.answer)
