@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"pawl/pkg/task"
 )
@@ -50,11 +51,12 @@ type Dialogue struct {
 	Input io.WriteCloser
 
 	session *Session
-	clock   *clock
+	// waiting is set while the person is being asked.
+	waiting atomic.Bool
 
-	asking sync.Mutex
-	over   bool // the process has ended; asking guards it
-	// denials is guarded by asking too.
+	// asking guards over and denials.
+	asking  sync.Mutex
+	over    bool // the call has ended, or is about to
 	denials int
 	// untold holds the denials of which the model has yet to hear. The session's lock guards it.
 	untold []string
@@ -84,11 +86,12 @@ func (d *Dialogue) Rule(ctx context.Context, call task.ToolCall, paths ...string
 	if d.over {
 		return task.Ruling{}
 	}
-	d.clock.paused.Store(true)
-	defer d.clock.paused.Store(false)
+	d.waiting.Store(true)
+	defer d.waiting.Store(false)
 	ruling := d.Supervisor.Ask(ctx, call)
 	if !ruling.Allowed {
 		if d.denials++; d.denials == mostTurns {
+			d.over = true
 			d.Locked(func() { d.session.Fail(Fault{Failure: Crashed, Message: errEndless.Error()}) })
 		}
 	}

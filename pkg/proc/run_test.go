@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 )
 
@@ -122,6 +123,18 @@ func TestBoundsEndTheCall(t *testing.T) {
 			t.Errorf("want %v, got %+v", c.want, result)
 		}
 	}
+}
+
+func TestTimeSpentWaitingForPawlDoesNotCount(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		for want, spec := range map[End]Spec{TimedOut: {Timeout: time.Minute}, Silent: {Silence: time.Minute}} {
+			began := time.Now()
+			spec.Waiting = func() bool { return time.Since(began) <= time.Hour }
+			if end := watch(t.Context(), spec, nil, func() bool { return false }); end != want || time.Since(began) != time.Hour+time.Minute {
+				t.Errorf("it %v after %v", end, time.Since(began))
+			}
+		}
+	})
 }
 
 func TestLimitsCountWakingTimeAndOutputResetsSilence(t *testing.T) {

@@ -28,6 +28,8 @@ type Spec struct {
 	// Timeout bounds the whole call and Silence the time without output; 0 is no bound.
 	// Time that the machine spends asleep does not count.
 	Timeout, Silence time.Duration
+	// Waiting, if set, reports whether the child is waiting for Pawl. That time does not count either.
+	Waiting func() bool
 }
 
 // End says why a call ended.

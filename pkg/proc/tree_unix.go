@@ -11,9 +11,11 @@ import (
 	"time"
 )
 
+// stopGrace is how long TERM has before KILL, for a running child. A test lengthens it.
+var stopGrace = 500 * time.Millisecond
+
 const (
-	// How long TERM has before KILL: for a running child, and for what an exited one left behind.
-	stopGrace     = 500 * time.Millisecond
+	// leftoverGrace is the same for what an exited child left behind.
 	leftoverGrace = 100 * time.Millisecond
 	// killPatience bounds the wait for a process that KILL does not end, such as one on a dead mount.
 	killPatience = 2 * time.Second

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 )
 
 func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
@@ -34,6 +35,8 @@ func (w *cancelOnWrite) Write(data []byte) (int, error) {
 }
 
 func TestTermComesFirstAndACleanExitIsStillNoSuccess(t *testing.T) {
+	defer func(usual time.Duration) { stopGrace = usual }(stopGrace)
+	stopGrace = time.Minute // a busy machine may not run the trap within the usual one
 	for name, run := range map[string]func(context.Context, Spec) (Result, error){"Run": Run, "Plain": Plain} {
 		ctx, cancel := context.WithCancel(t.Context())
 		output := &cancelOnWrite{cancel: cancel}

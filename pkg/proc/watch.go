@@ -62,7 +62,11 @@ func watch(ctx context.Context, spec Spec, exited <-chan struct{}, heard func() 
 			end = Cancelled
 		case <-ticker.C:
 			now := time.Now()
-			end = bounds.advance(now.Sub(last), heard())
+			if spec.Waiting != nil && spec.Waiting() {
+				bounds.quiet = 0
+			} else {
+				end = bounds.advance(now.Sub(last), heard())
+			}
 			last = now
 		}
 	}

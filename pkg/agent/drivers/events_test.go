@@ -48,7 +48,9 @@ func TestRareEvents(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			driver, _, _ := strings.Cut(name, ":")
-			result := test.play.agent(t, driver).Run(t.Context(), newCall(t, task.RoleReview))
+			call := newCall(t, task.RoleReview)
+			call.Linger = call.Timeout // so that the exit status is the stand-in's own, however slow it is
+			result := test.play.agent(t, driver).Run(t.Context(), call)
 			if result.Failure != test.want || result.ResetAt.IsZero() == test.reset || result.Usage != (agent.Usage{}) {
 				t.Errorf("got %+v", result)
 			}
