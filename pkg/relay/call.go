@@ -103,6 +103,9 @@ func (c *call) flush(as kind) error {
 			return err
 		}
 	}
+	if as == kindLast {
+		c.line.free(c) // first, since the device may start another call as soon as it has this frame
+	}
 	chunk := c.unsent
 	c.unsent = c.unsent[:0]
 	return c.line.send(frame{as, c.id, chunk})

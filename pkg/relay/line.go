@@ -127,6 +127,11 @@ func (l *line) begin(ctx context.Context, head frame, open int) error {
 
 func (l *line) forget(c *call) {
 	c.cancel()
+	l.free(c)
+}
+
+// free takes a call out of the count of those under way.
+func (l *line) free(c *call) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	delete(l.calls, c.id)

@@ -38,6 +38,24 @@ func TestALinkPairsOneDeviceOnce(t *testing.T) {
 	equal(t, "the key file's mode", sure(os.Stat(filepath.Join(r.Home, "state", "relay.key"))).Mode(), 0o600)
 }
 
+func TestDeletingTheKeyEndsEveryPairing(t *testing.T) {
+	r := newRig(t, nil)
+	d, key := r.paired()
+	unused, path := r.secret(), filepath.Join(r.Home, "state", "relay.key")
+	equal(t, "damaging the key", os.WriteFile(path, []byte("short"), 0o600), nil)
+	_, err := r.app.Identity()
+	equal(t, "a damaged key is refused, and unpairs nothing", err != nil && strings.Contains(err.Error(), path) && r.devices() == 1, true)
+
+	equal(t, "deleting it", os.Remove(path), nil)
+	equal(t, "the new key is the old", sure(sure(r.app.Identity()).Key()).PublicKey().Equal(r.pc), false)
+	// This PC has not been restarted, so it still answers under the old key.
+	equal(t, "the open line", d.until(""), app.ErrUnpaired)
+	_, err = r.dial(key, nil)
+	equal(t, "the device's return", err, app.ErrUnpaired)
+	_, err = r.dial(newKey(), unused)
+	equal(t, "the earlier link is refused", err != nil && r.devices() == 0, true)
+}
+
 func TestCallsAreTheAPIsOwn(t *testing.T) {
 	r := newRig(t, nil)
 	d, _ := r.paired()

@@ -20,6 +20,8 @@ import (
 
 // Frame is one that crosses a device's line.
 type Frame struct {
+	// Line counts the devices' connections from 1.
+	Line int
 	ToPC bool
 	// Index counts from 0 in each direction of each line.
 	Index int
@@ -37,6 +39,7 @@ type Tap struct {
 	frames  []Frame
 	meddler Meddler
 	lines   []*websocket.Conn
+	opened  int
 }
 
 // NewTap starts a tap in front of the relay at this URL.
@@ -59,9 +62,11 @@ func NewTap(t testing.TB, relay string) *Tap {
 		if device, err := websocket.Accept(w, r, nil); err == nil {
 			tap.mu.Lock()
 			tap.lines = append(tap.lines, device)
+			tap.opened++
+			line := tap.opened
 			tap.mu.Unlock()
-			go tap.pass(r.Context(), device, pc, true)
-			tap.pass(r.Context(), pc, device, false)
+			go tap.pass(r.Context(), device, pc, line, true)
+			tap.pass(r.Context(), pc, device, line, false)
 		}
 	})
 	server := httptest.NewServer(mux)
@@ -71,7 +76,7 @@ func NewTap(t testing.TB, relay string) *Tap {
 	return tap
 }
 
-func (tap *Tap) pass(ctx context.Context, from, to *websocket.Conn, toPC bool) {
+func (tap *Tap) pass(ctx context.Context, from, to *websocket.Conn, line int, toPC bool) {
 	from.SetReadLimit(hub.MaxFrame)
 	for index := 0; ; index++ {
 		_, data, err := from.Read(ctx)
@@ -80,10 +85,10 @@ func (tap *Tap) pass(ctx context.Context, from, to *websocket.Conn, toPC bool) {
 			return
 		}
 		tap.mu.Lock()
-		tap.frames = append(tap.frames, Frame{toPC, index, data})
+		tap.frames = append(tap.frames, Frame{line, toPC, index, data})
 		deliver := [][]byte{data}
 		if tap.meddler != nil {
-			deliver = tap.meddler(Frame{toPC, index, bytes.Clone(data)})
+			deliver = tap.meddler(Frame{line, toPC, index, bytes.Clone(data)})
 		}
 		tap.mu.Unlock()
 		for _, data := range deliver {
