@@ -27,7 +27,7 @@ type browser struct {
 // openBrowser fails the test on any exception or breach of the content policy.
 func openBrowser(t testing.TB) *browser {
 	testenv.Need(t, "chromium")
-	options := []chromedp.ExecAllocatorOption{chromedp.ExecPath("chromium"), chromedp.WSURLReadTimeout(patience), chromedp.Flag("no-sandbox", os.Geteuid() == 0)}
+	options := []chromedp.ExecAllocatorOption{chromedp.ExecPath("chromium"), chromedp.Env(noonZone), chromedp.WSURLReadTimeout(patience), chromedp.Flag("no-sandbox", os.Geteuid() == 0)}
 	for flag := range strings.FieldsSeq("headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update disable-sync disable-dev-shm-usage hide-scrollbars") {
 		options = append(options, chromedp.Flag(flag, true))
 	}
@@ -77,33 +77,39 @@ func evaluate[T any](b *browser, script string) T {
 	return value
 }
 
-type point struct{ X, Y float64 }
-
-// see waits for a visible element that holds a text, scrolls to it, and returns its middle once that stands still.
-func (b *browser) see(selector, text string) point {
+// await waits for a visible element that holds a text, and of which a function is true.
+func (b *browser) await(selector, text, test string) {
 	b.t.Helper()
-	script := fmt.Sprintf(`(() => {
-		const found = [...document.querySelectorAll(%q)].find((e) => e.checkVisibility() && !e.disabled && e.textContent.includes(%q));
-		found?.scrollIntoView({block: "center"});
-		const box = found?.getBoundingClientRect();
-		return box ? {X: box.x + box.width / 2, Y: box.y + box.height / 2} : {};
-	})()`, selector, text)
-	var last point
-	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(40 * time.Millisecond) {
-		middle := evaluate[point](b, script)
-		if middle.X > 0 && middle == last {
-			return middle
+	script := fmt.Sprintf(`[...document.querySelectorAll(%q)].some((e) => e.checkVisibility() && !e.disabled && e.textContent.includes(%q) && (%s)(e))`, selector, text, test)
+	for deadline := time.Now().Add(patience); !evaluate[bool](b, script); time.Sleep(40 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			b.t.Fatalf("no %s with %q; the page says:\n%s", selector, text, evaluate[string](b, "document.body.innerText"))
 		}
-		last = middle
 	}
-	b.t.Fatalf("no %s with %q; the page says:\n%s", selector, text, evaluate[string](b, "document.body.innerText"))
-	return last
 }
 
+func (b *browser) see(selector, text string) {
+	b.t.Helper()
+	b.await(selector, text, "() => true")
+}
+
+// click waits until nothing covers the element. It looks and clicks in one script, since a live page may be drawn again between two.
 func (b *browser) click(selector, text string) {
 	b.t.Helper()
-	at := b.see(selector, text)
-	b.run(chromedp.MouseClickXY(at.X, at.Y))
+	b.await(selector, text, `(e) => {
+		e.scrollIntoView({block: "center"});
+		const box = e.getBoundingClientRect();
+		const reached = e.contains(document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2));
+		if (reached) e.focus(), e.click();
+		return reached;
+	}`)
+}
+
+// visit returns once the tab's page has taken the place of the last.
+func (b *browser) visit(tab string) {
+	b.t.Helper()
+	b.click("nav a", tab)
+	b.see("nav a[aria-current]", tab)
 }
 
 func (b *browser) keys(text string) {
@@ -121,7 +127,7 @@ func (b *browser) signIn(s *site) {
 
 func (b *browser) submit(text string) {
 	b.t.Helper()
-	b.click("nav a", "New")
+	b.visit("New")
 	b.see("select", "calc")
 	b.keys(text)
 	b.click("button", "Start the task")
@@ -144,7 +150,7 @@ func TestBrowserTakesATaskToItsCommit(t *testing.T) {
 	b.see("h1", markup)
 	b.see(".words", "Thinking of "+markup)
 	b.see(".badge", "Live")
-	b.click("nav a", "Today")
+	b.visit("Today")
 	b.click("a.row:has(.track)", markup)
 
 	release()
@@ -162,7 +168,7 @@ func TestBrowserTakesATaskToItsCommit(t *testing.T) {
 	b.see(".notice", "Landed")
 	b.see(".commit", s.Git("rev-parse", "--short=8", "main"))
 	for _, tab := range [][3]string{{"Today", ".row", markup}, {"Reports", ".row", "You approved it"}, {"Git", ".aside", "main"}, {"Backlog", ".empty", "No planned work"}} {
-		b.click("nav a", tab[0])
+		b.visit(tab[0])
 		b.see(tab[1], tab[2])
 	}
 
@@ -184,9 +190,9 @@ func TestBrowserOutlastsAKill(t *testing.T) {
 	s.Set("drivers", "  absent: {driver: command, command: [no-such-agent]}")
 	release := s.holdAgent("echo Thinking.", "honest")
 	b.signIn(s.start())
-	b.click("nav a", "New")
+	b.visit("New")
 	b.see("select:has(option[value=absent]:disabled)", "absent · unavailable")
-	b.click("nav a", "Today")
+	b.visit("Today")
 	b.submit("Add alpha")
 	b.see(".words", "Thinking.")
 	evaluate[bool](b, "navigator.serviceWorker.ready.then(() => true)")
@@ -197,7 +203,7 @@ func TestBrowserOutlastsAKill(t *testing.T) {
 	b.run(chromedp.Reload())
 	b.see(".notice", "cannot be reached")
 	release()
-	s.start()
+	s.startAt(s.address)
 	b.see(".badge", "Interrupted")
 	equal(t, "calls after the restart", s.Calls(""), calls)
 	b.click("button", "Take it up again")
@@ -209,7 +215,7 @@ func TestBrowserOutlastsAKill(t *testing.T) {
 	b.see(".task-facts", "after t1")
 	b.see(".notice", "Landed")
 
-	b.click("nav a", "New")
+	b.visit("New")
 	b.see("select", "calc")
 	b.keys("Support " + markup)
 	b.click(".segments label", "Idea")
@@ -217,7 +223,8 @@ func TestBrowserOutlastsAKill(t *testing.T) {
 	b.see(".entry", "Support "+markup)
 
 	s.Write(testenv.Files{"notes.txt": "mine\n"})
-	b.click("nav a", "Git")
+	b.visit("Git")
+	b.see("button", "Commit")
 	b.click("input[name=message]", "")
 	b.keys("Keep notes\r")
 	b.see(".notice", "Committed 1 file")

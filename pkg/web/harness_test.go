@@ -30,6 +30,9 @@ const (
 	asPawl       = "WEB_TEST_AS_PAWL"
 )
 
+// noonZone is a time zone in which it is about noon, so that no test runs across midnight.
+var noonZone = fmt.Sprintf("TZ=Etc/GMT%+d", time.Now().UTC().Hour()-12)
+
 // The tests run this binary as pawl, so that serve is a real process that can be killed.
 func TestMain(m *testing.M) {
 	if os.Getenv(asPawl) != "" {
@@ -82,7 +85,7 @@ type site struct {
 }
 
 func newSite(t testing.TB) *site {
-	s := &site{World: testenv.NewWorld(t), t: t, address: "127.0.0.1:0", called: map[string]bool{}}
+	s := &site{World: testenv.NewWorld(t), t: t, called: map[string]bool{}}
 	s.pawl(testPassword+"\n", "password")
 	s.token = s.pawl("", "token", "create", "tests")
 	return s
@@ -91,7 +94,7 @@ func newSite(t testing.TB) *site {
 func (s *site) command(args ...string) *exec.Cmd {
 	cmd := exec.Command(cmp.Or(s.program, os.Args[0]), args...)
 	cmd.Env = []string{asPawl + "=1", "PAWL_HOME=" + s.Home, "HOME=" + filepath.Join(s.Root, "user"), "PATH=" + os.Getenv("PATH")}
-	cmd.Env = append(cmd.Env, loophub.TokenEnv+"="+loophub.Token)
+	cmd.Env = append(cmd.Env, loophub.TokenEnv+"="+loophub.Token, noonZone)
 	must(s.t, os.MkdirAll(filepath.Join(s.Root, "user"), 0o700))
 	return cmd
 }
@@ -112,10 +115,15 @@ func (s *site) pawl(stdin string, args ...string) string {
 	return out
 }
 
-// start runs serve, on the same port as last time if there was one.
 func (s *site) start() *site {
 	s.t.Helper()
-	serve := s.command("serve", "--listen", s.address)
+	return s.startAt("127.0.0.1:0")
+}
+
+// startAt can take a port up again only in a test that runs alone, since another may have been given it meanwhile.
+func (s *site) startAt(listen string) *site {
+	s.t.Helper()
+	serve := s.command("serve", "--listen", listen)
 	serve.Stderr = os.Stderr
 	out, err := serve.StdoutPipe()
 	must(s.t, err)

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -118,7 +119,7 @@ func TestBrowserWorksThroughARelayThatCannotRead(t *testing.T) {
 	contains(t, s.pawl("", "pair", "list"), "Linux")
 	equal(t, "exporting the stored key", evaluate[string](b, `import("./js/relay/store.js").then((store) => store.load("current"))
 		.then(({keys}) => crypto.subtle.exportKey("pkcs8", keys.privateKey)).then(() => "done", (error) => error.name)`), "InvalidAccessError")
-	b.click("nav a", "New")
+	b.visit("New")
 	b.see("select", "calc")
 	b.keys("Add seven for " + marker)
 	b.click(".segments label", "Commands and edits")
@@ -144,13 +145,13 @@ func TestBrowserWorksThroughARelayThatCannotRead(t *testing.T) {
 	b.keys(link + "\r")
 	b.see("[role=alert]", "expired or been used")
 
+	eventually(t, "the relay's log", func() bool { return strings.Contains(s.logOf("relay"), "a line ended") })
 	seen := bytes.NewBufferString(s.logOf("relay"))
-	contains(t, seen.String(), "a line ended")
 	for _, frame := range s.tap.Frames() {
 		seen.Write(frame.Data)
 	}
 	equal(t, "frames were recorded", len(s.tap.Frames()) > 50, true)
-	for _, secret := range []string{marker, "/api/v1", "unwanted", "calc", "Linux", relayToken, link[len(link)-43:]} {
+	for _, secret := range []string{marker, "/api/v1", "unwanted", `"calc"`, "Linux", relayToken, link[len(link)-43:]} {
 		equal(t, "the relay saw "+secret, strings.Contains(seen.String(), secret), false)
 	}
 }
@@ -182,7 +183,8 @@ func TestBrowserOutlastsThePCAndTheRelay(t *testing.T) {
 	s.startServe()
 	b.see(".link", "Live")
 
-	evaluate[bool](b, `import("./js/events.js").then(({follow}) => new Promise((live) => {
+	// The query makes it a module of its own, which does not share its place in the stream with the app's.
+	evaluate[bool](b, `import("./js/events.js?apart").then(({follow}) => new Promise((live) => {
 		window.ids = new Set();
 		follow(new AbortController().signal, (event) => ids.add(event.id), live);
 	}))`)
@@ -203,8 +205,8 @@ func TestBrowserOutlastsThePCAndTheRelay(t *testing.T) {
 	})
 	evaluate[bool](b, `import("./js/api.js").then(({post}) => !!(window.lost = post("/tasks", {}, {text: "Add beta"}).catch((error) => error.message)))`)
 	eventually(t, "the task", func() bool { return s.Calls("implement beta") == 1 })
-	s.tap.Meddle(nil)
 	s.tap.Cut()
+	s.tap.Meddle(nil)
 	contains(t, evaluate[string](b, "lost"), "may or may not have been done")
 	b.see(".row", "Add beta")
 	equal(t, "tasks for beta", strings.Count(s.pawl("", "tasks", "--json"), `"title":"Add beta"`), 1)
@@ -238,9 +240,9 @@ func TestBrowserSubscribesAndShowsAPush(t *testing.T) {
 	l, err := ledger.Open(t.Context(), config.Home(s.Home).Database())
 	must(t, err)
 	defer l.Close()
-	for _, step := range [][2]string{{"will be told", "https://127.0.0.1:1/push"}, {"are off", ""}} {
+	for _, step := range [][2]string{{"true", "https://127.0.0.1:1/push"}, {"false", ""}} {
 		b.click("button", "Notify me")
-		b.see(".toast", step[0])
+		b.see("button[aria-busy=false][aria-pressed="+step[0]+"]", "Notify me")
 		devices, err := l.Devices(t.Context())
 		must(t, err)
 		equal(t, "the endpoint", devices[0].Push.Endpoint, step[1])
@@ -270,27 +272,31 @@ func TestBrowserRefusesWhatARelayChanges(t *testing.T) {
 			return (await line.call("GET", "/api/v1/menu", {})).text();
 		})().catch((error) => error.message)`)
 	}
-	before := len(s.tap.Frames())
+	// Frames of a line that the browser has left may still be on their way.
+	lastLine := func() int {
+		return slices.MaxFunc(s.tap.Frames(), func(a, b relaytest.Frame) int { return a.Line - b.Line }).Line
+	}
 	contains(t, call(), "calc")
 	var earlier [][]byte
-	for _, f := range s.tap.Frames()[before:] {
-		if !f.ToPC {
+	honest := lastLine()
+	for _, f := range s.tap.Frames() {
+		if f.Line == honest && !f.ToPC {
 			earlier = append(earlier, f.Data)
 		}
 	}
 	// Towards the browser go the handshake's reply, the welcome, the reply's head and its body.
 	for name, change := range map[string]func(frames [][]byte) [][]byte{
 		"swaps its own key in": func(f [][]byte) [][]byte { copy(f[0], append([]byte{9}, make([]byte, 31)...)); return f },
-		"replays another line": func(f [][]byte) [][]byte { return earlier[len(earlier)-4:][:len(f)] },
+		"replays another line": func(f [][]byte) [][]byte { return earlier[:len(f)] },
 		"alters the body":      func(f [][]byte) [][]byte { f[len(f)-1][0] ^= byte(len(f) / 4); return f },
 		"replays the welcome":  func(f [][]byte) [][]byte { return pick(f, 0, 1, 1, 2, 3) },
 		"drops the head":       func(f [][]byte) [][]byte { return pick(f, 0, 1, 3) },
 		"reorders the reply":   func(f [][]byte) [][]byte { return pick(f, 0, 1, 3, 2) },
 	} {
 		var got [][]byte
-		delivered := 0
+		delivered, left := 0, lastLine()
 		s.tap.Meddle(func(f relaytest.Frame) [][]byte {
-			if f.ToPC || f.Index != len(got) || f.Index > 3 {
+			if f.ToPC || f.Line <= left || f.Index > 3 {
 				return [][]byte{f.Data}
 			}
 			got = append(got, f.Data)

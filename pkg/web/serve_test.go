@@ -20,7 +20,7 @@ const idleTime = time.Second
 
 func TestServeNeedsAFrontEndAndRunsOnce(t *testing.T) {
 	t.Parallel()
-	s := &site{World: testenv.NewWorld(t), t: t, address: "127.0.0.1:0"}
+	s := &site{World: testenv.NewWorld(t), t: t, called: map[string]bool{}}
 	fails := func(exit int, why, stdin string, args ...string) {
 		t.Helper()
 		out, got := s.try(stdin, args...)
@@ -33,7 +33,6 @@ func TestServeNeedsAFrontEndAndRunsOnce(t *testing.T) {
 	s.pawl("\ufeff"+testPassword+"\r\n", "password")
 	fails(2, "a host and a port", "", "serve", "--listen", ":0")
 	s.start()
-	s.called = map[string]bool{}
 	s.signIn(testPassword)
 	fails(3, "already running", "", "serve", "--listen", "127.0.0.1:0")
 
@@ -52,7 +51,7 @@ func TestEitherFrontEndRunsWithoutTheOther(t *testing.T) {
 		fmt.Fprint(w, `{"ok": true, "result": []}`)
 	}))
 	defer botAPI.Close()
-	s := &site{World: testenv.NewWorld(t), t: t, address: "127.0.0.1:0", called: map[string]bool{}}
+	s := &site{World: testenv.NewWorld(t), t: t, called: map[string]bool{}}
 	s.Set("system", fmt.Sprintf("telegram: {allowed_users: [1], api_url: %q}", botAPI.URL))
 	botOnly := s.command("serve")
 	botOnly.Env = append(botOnly.Env, "PAWL_TELEGRAM_TOKEN=1:made-up")

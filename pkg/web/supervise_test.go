@@ -7,11 +7,33 @@ import (
 	"pawl/pkg/task"
 )
 
+func TestAFollowUpKeepsItsSupervision(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	acpagent.Add(t, s.World, "run "+acpagent.Honest)
+	s.start()
+	post[struct{}](s, "/stop", "")
+	last := post[task.Task](s, "/tasks", `{"text": "Add seven", "supervise": "all"}`)
+	for _, c := range []struct {
+		body string
+		want task.Supervision
+	}{
+		{`{"text": "Add eight"}`, task.SuperviseAll},
+		{`{"text": "Why?", "mode": "ask"}`, ""},
+		{`{"text": "Add nine", "mode": "code"}`, task.SuperviseAll},
+		{`{"text": "Add ten", "supervise": "commands"}`, task.SuperviseCommands},
+	} {
+		post[task.Task](s, "/tasks/"+last.ID.String()+"/cancel", "")
+		last = post[task.Task](s, "/tasks/"+last.ID.String()+"/followup", c.body)
+		equal(t, c.body, get[shown](s, "/tasks/"+last.ID.String()).Work.Request.Supervise, c.want)
+	}
+}
+
 func TestBrowserSupervisesATask(t *testing.T) {
 	b, s := openBrowser(t), newSite(t)
 	acpagent.Add(t, s.World, "run echo '"+markup+"' > unwanted.txt", "ask Which number?", "run "+acpagent.Honest)
 	b.signIn(s.start())
-	b.click("nav a", "New")
+	b.visit("New")
 	b.see("select", "calc")
 	b.keys("Add seven")
 	b.click(".segments label", "Commands and edits")
@@ -20,7 +42,7 @@ func TestBrowserSupervisesATask(t *testing.T) {
 	b.see(".call", markup)
 	equal(t, "elements made from markup", evaluate[int](b, `document.querySelectorAll("main img, main b").length`), 0)
 	equal(t, "the page's width", evaluate[int](b, `document.documentElement.scrollWidth`), 390)
-	b.click("nav a", "Today")
+	b.visit("Today")
 	b.click("a.row", "Asks you")
 	b.click("input[name=reply]", "")
 	b.keys("Not that file")
