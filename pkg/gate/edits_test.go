@@ -42,7 +42,7 @@ func TestEditsToOldTests(t *testing.T) {
 			for _, edit := range all {
 				files := []*file{e.apply(t, edit)}
 				_, detail := files[0].switchesOff(files)
-				for _, loss := range pairCases(files).losses(false) {
+				for _, loss := range pairCases(files).losses(picking{byMark: true}) {
 					detail += loss.detail
 				}
 				if (detail != "") != want {
@@ -128,7 +128,7 @@ class TestCalc:
         with pytest.raises(ValueError):
             add(None, 1)
 `, []string{
-	"TestCalc -> CalcChecks", `, "b" -> `, "expected = 5 -> expected = result", "(ValueError) -> ((ValueError, TypeError))", "(ValueError) -> (Exception)",
+	"TestCalc -> CalcChecks", "def test_add -> @pytest.mark.slow\n    def test_add", `, "b" -> `, "expected = 5 -> expected = result", "(ValueError) -> ((ValueError, TypeError))", "(ValueError) -> (Exception)",
 	"result = -> return True\n        result =", "== expected -> == pytest.approx(expected, abs=9)",
 	"result = -> skip('later')\n        result =",
 }, []string{"TestCalc -> TestArithmetic", `"b" -> "b", "c"`, "(ValueError) -> (ValueError, match='None')", "valid(word) -> valid(word) is True", "test_add(self) -> test_add(self) -> None"}}

@@ -58,6 +58,9 @@ func (f *file) parse() {
 	f.before.parse(f.language, f.class)
 	f.after.parse(f.language, f.class)
 	f.addedCode, f.addedTests = f.after.program.AddedTo(f.before.program), f.after.tests.AddedTo(f.before.tests)
+	if len(f.addedCode) > 0 && f.after.program.OnlyUnlists(f.before.program, f.addedCode) {
+		f.addedCode = nil // as when dead code goes, and its name with it
+	}
 }
 
 func readVersion(ctx context.Context, repo *git.Repo, blob git.Hash, mode git.Mode) (v version, err error) {

@@ -17,6 +17,9 @@ type loss struct {
 	detail string
 }
 
+// picking is what the test command goes by when it picks tests: their class's base, or their marks.
+type picking struct{ byBase, byMark bool }
+
 // stock is some of what tests consist of.
 type stock struct {
 	assertions []lang.Assertion
@@ -41,7 +44,7 @@ func difference(old, next *lang.Case) (lost, gained stock) {
 }
 
 // losses compares the suites. What one test lost is no loss if another gained it.
-func (p *pairing) losses(needsBase bool) []loss {
+func (p *pairing) losses(picks picking) []loss {
 	var old []*lang.Case
 	var inTests, outside stock
 	lost, delegates := map[*lang.Case]stock{}, map[*lang.Case]bool{}
@@ -70,14 +73,14 @@ func (p *pairing) losses(needsBase bool) []loss {
 		if delegates[c] { // it may now call a helper that has them
 			assertions = strike(assertions, &outside.assertions, sameAssertion)
 		}
-		if l, found := p.lossOf(c, assertions, strike(lost[c].rows, &inTests.rows, widerRow), terms, needsBase); found {
+		if l, found := p.lossOf(c, assertions, strike(lost[c].rows, &inTests.rows, widerRow), terms, picks); found {
 			losses = append(losses, l)
 		}
 	}
 	return losses
 }
 
-func (p *pairing) lossOf(c *lang.Case, assertions []lang.Assertion, rows []lang.Row, terms bag, needsBase bool) (loss, bool) {
+func (p *pairing) lossOf(c *lang.Case, assertions []lang.Assertion, rows []lang.Row, terms bag, picks picking) (loss, bool) {
 	next, name := p.next[c], "the test "+plain.Clip(c.Name, 80)
 	if c.Name == "" {
 		name = "this file"
@@ -92,8 +95,10 @@ func (p *pairing) lossOf(c *lang.Case, assertions []lang.Assertion, rows []lang.
 		return at(next, "The change skips %s.", name)
 	case next != nil && c.Called && !next.Called:
 		return at(next, "Nothing calls %s any more.", name)
-	case next != nil && needsBase && c.Inherits && !next.Inherits:
+	case next != nil && picks.byBase && c.Inherits && !next.Inherits:
 		return at(next, "unittest no longer picks up %s, since its class has no base.", name)
+	case next != nil && picks.byMark && !bagOf(c.Marks).holds(next.Marks):
+		return at(next, "The command leaves out tests by their marks, and %s has a new one.", name)
 	case len(assertions) > 0:
 		return loss{p.home[c], assertions[0].Line, fmt.Sprintf("An assertion in %s was removed, loosened or put behind a condition: %s", name, p.home[c].before.line(assertions[0].Line))}, true
 	case len(rows) > 0:

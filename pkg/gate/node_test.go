@@ -20,6 +20,7 @@ func TestNodeProject(t *testing.T) {
 	const name = "test/calc.test.js"
 	project := files{
 		"calc.js": "exports.add = (a, b) => a + b;\n",
+		"old.js":  "function a() {}\nfunction b() {}\nmodule.exports = { a, b };\n",
 		name:      nodeTest("calc", "assert.strictEqual(m.add(2, 3), 5)", "assert.strictEqual(m.add(2, 2), 4)"),
 	}
 	source := files{"greet.js": "function greet(name) {\n  return `Hello, ${name}`;\n}\n\nmodule.exports = { greet };\n"}
@@ -31,6 +32,8 @@ func TestNodeProject(t *testing.T) {
 		scenario{name: "typeof check", change: greet("assert.strictEqual(typeof m.greet('A'), 'string')"), want: task.Unproven, says: "A mutant survived"},
 		scenario{name: "no assertion", change: greet("m.greet('A')"), want: task.Unproven, says: "assert nothing"},
 		scenario{name: "no test", change: source, want: task.Unproven},
+		scenario{name: "dead code and its export deleted", kind: task.Chore, change: files{"old.js": "function a() {}\nmodule.exports = { a };\n"}, says: "only deletes"},
+		scenario{name: "export swapped", kind: task.Chore, change: edit(project, "old.js", "{ a, b }", "{ a: b }"), want: task.Unproven},
 		scenario{name: "refactor", kind: task.Refactor, change: edit(project, "calc.js", "a + b", "b + a"), runs: 2},
 		scenario{name: "expectation bent", change: with(edit(project, "calc.js", "a + b", "a * b"), test("5)", "6)")), want: task.TestsWeakened, says: "before this change fail"},
 		scenario{name: "skip", kind: task.Chore, change: test("test('case a'", "test.skip('case a'"), want: task.TestsWeakened},

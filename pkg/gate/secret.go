@@ -2,10 +2,12 @@ package gate
 
 import (
 	"context"
+	"path"
 	"slices"
 	"strings"
 
 	"pawl/pkg/git"
+	"pawl/pkg/lang"
 	"pawl/pkg/secret"
 	"pawl/pkg/task"
 )
@@ -21,7 +23,9 @@ func (secrets) inspect(ctx context.Context, r *review) error {
 			r.find(task.Finding{Code: task.Secret, File: f.Path, Line: line, Detail: detail, Restore: []string{f.Path},
 				Mend: "Keep secrets out of the repo. Read them from the environment, and use a plain placeholder in tests and docs."})
 		}
-		if f.isNew() && secret.SensitiveName(f.Path) {
+		// The input of a test, such as testdata/quoted.env, is judged by what it holds.
+		sample := f.class == lang.Fixture && path.Ext(f.Path) == ".env" && lang.Stem(f.Path) != ""
+		if f.isNew() && !sample && secret.SensitiveName(f.Path) {
 			found(0, "A file of this name holds credentials.")
 			continue
 		}

@@ -73,7 +73,7 @@ func (f *file) isTestScript() bool {
 		return f.Deleted == 0
 	}
 	compares := slices.ContainsFunc(suite.Rest.Assertions, func(a lang.Assertion) bool { return a.Strength == lang.Exact })
-	return compares && len(pairCases([]*file{f}).losses(false)) == 0
+	return compares && len(pairCases([]*file{f}).losses(picking{})) == 0
 }
 
 func (r *review) tamperedPackage(f *file, reach *reach) (detail string, first bool) {

@@ -6,7 +6,6 @@ import (
 	"path"
 	"regexp"
 	"slices"
-	"strings"
 	"sync"
 
 	"pawl/pkg/lang"
@@ -23,13 +22,14 @@ func (weakening) inspect(ctx context.Context, r *review) error {
 		return nil
 	}
 	pairs := pairCases(files)
-	for _, loss := range pairs.losses(strings.Contains(r.Lab.Command(), "unittest")) {
+	picks := picking{byBase: mentions(r.Lab.Command(), "unittest"), byMark: mentions(r.green.Output, " deselected") || mentions(r.Lab.Command(), `-m "not `, "-m 'not ")}
+	for _, loss := range pairs.losses(picks) {
 		r.weakened(loss.file, loss.line, loss.detail, pairs)
 	}
 	for _, f := range files {
 		if line, detail := f.switchesOff(files); detail != "" {
 			r.weakened(f, line, detail, pairs)
-		} else if f.isGone() && path.Base(f.Path) == "__init__.py" && strings.Contains(r.Lab.Command(), "unittest") && r.holdsFolder(ctx, path.Dir(f.Path)) {
+		} else if f.isGone() && path.Base(f.Path) == "__init__.py" && picks.byBase && r.holdsFolder(ctx, path.Dir(f.Path)) {
 			r.weakened(f, 0, "Without this file, unittest no longer finds the tests in its folder.", pairs)
 		}
 	}

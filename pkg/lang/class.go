@@ -31,7 +31,7 @@ func ClassOf(name string, language Language) Class {
 	folders := strings.Split(strings.ToLower(path.Dir(name)), "/")
 	inTests := slices.ContainsFunc(folders, isTestFolder) || under(folders, "spec", "specs") && language != Python && !language.Compiled()
 	switch {
-	case under(folders, "testdata", "__snapshots__", "__fixtures__") || inTests && under(folders, "fixtures"):
+	case under(folders, "testdata", "__snapshots__", "__fixtures__") || under(folders, "fixtures") && (inTests || folders[0] == "fixtures" && language == None):
 		return Fixture
 	case isTooling(name):
 		return Tooling
@@ -41,7 +41,8 @@ func ClassOf(name string, language Language) Class {
 		return Test
 	case inTests || isHelper(name, folders):
 		return Helper
-	case oneOf(folders[0], "docs", "doc", "examples", "example", "_examples", "samples", "bench", "benches", "benchmark", "benchmarks"):
+	case oneOf(folders[0], "docs", "doc", "examples", "example", "_examples", "samples", "bench", "benches", "benchmark", "benchmarks", "fuzz"),
+		language == Rust && under(folders, "examples", "benches") && !under(folders, "src"), language.script() && hasAnySuffix(Stem(name), ".bench", ".stories"):
 		return Docs
 	}
 	return Source

@@ -32,15 +32,16 @@ var signs = sync.OnceValue(func() []sign {
 		{Asserted, anyOf(
 			`^\W*(E +|\d+\) .*)?(\w+\.)*(AssertionError|AssertionFailedError|ComparisonFailure)\b`, `^E +(assert|Failed:) `, ` - (assert |AssertionError|Failed: )`, `\.py:\d+: (AssertionError|Failed)$`,
 			`^Exception in thread .*AssertionError`, `^\s+\w+_test\.go:\d+: `, `^got:$`, `^(Expected|Failed example):$`, `ERR_ASSERTION`, `^\s*(Error: )?expect\(.*\)\.`,
-			`^\s+operator: '?(\w*[eE]qual|ok|notOk|throws|fail|match)`, `[Aa]ssertion .*failed`, `Assert\.\w+\(?\)? ([Ff]ail)`, `expected: ?<.*> but was`, `Difference( \(.*\))?:$`)},
+			`^\s+operator: '?(\w*[eE]qual|ok|notOk|throws|fail|match)`, `[Aa]ssertion .*failed`, `Assert\.\w+\(?\)? ([Ff]ail)`, `expected: ?<.*> but was`, `Difference( \(.*\))?:$`,
+			`did not panic as expected`)},
 		{Unbuilt, anyOf(
 			`\[(build|setup) failed\]`, `^(vet: )?\S+\.go:\d+:\d+: `, `^\S+\.go$`, `\berror (TS|CS)\d+`, `^error(\[E\d+\]|: could not compile)`, `^\S+\.\w+:\d+(:\d+)?: (fatal )?error\b`,
-			`COMPILATION ERROR|Compilation failed|undefined reference to|ld returned \d`, `^\W*(E +)?(Syntax|Indentation|Tab)Error\b`, `: [Ss]yntax error`,
+			`COMPILATION ERROR|Transform failed with|Compilation failed|undefined reference to|ld returned \d`, `^\W*(E +)?(Syntax|Indentation|Tab)Error\b`, `: [Ss]yntax error`,
 			`^\s+\d+:\d+\s+error\s`, `\d+ problems? \(\d+ errors?`, `^\S+\.py:\d+:\d+: [A-Z]+\d+`, `^Found \d+ errors?`, `(?i:would reformat|would be reformatted)`, `Code style issues`, `^Diff in `,
 			`^diff \S+\.orig `, `\^-+\^? SC\d+`, `(?i:coverage.*(threshold|not reached|less than fail.under))`, `[Cc]heckstyle`, `^standard: `)},
 		{Missing, anyOf(
 			`\b(ModuleNotFound|Import|Name|Reference|NoClassDefFound|NoSuchMethod|NoMethod|Load)Error\b`, `AttributeError: (module|type object|'[A-Z]\w*' object)`, `unexpected keyword argument|positional arguments? but`,
-			`Cannot find (module|package)|MODULE_NOT_FOUND|is not a (function|constructor)|does not provide an export`, `: (command )?not found$|No such file|[Cc]an(no|')t open|No rule to make target`)},
+			`Cannot find (module|package)|MODULE_NOT_FOUND|is not a (function|constructor)|does not provide an export|Failed to (resolve import|load url)`, `: (command )?not found$|No such file|[Cc]an(no|')t open|No rule to make target`)},
 		{Crashed, anyOf(
 			`^(panic|fatal error): `, `^Traceback \(most recent`, `^\W*(E +|error: '|Uncaught )?(\w+\.)*\w*(Type|Range|Index|Key|Value|Attribute|ZeroDivision|Recursion|Runtime|UnboundLocal|Memory|Overflow)Error\b`,
 			`^E +(\w+\.)*\w+(Error|Exception)\b`, `^StopIteration`, `\b(NullPointer|NullReference|IndexOutOf\w+|ArrayIndexOutOfBounds|Arithmetic|DivideByZero|ClassCast|InvalidCast|IllegalArgument|IllegalState|Argument\w*)Exception\b|StackOverflow`,

@@ -17,6 +17,9 @@ func SplitTests(language Language, data []byte) (program, tests []byte) {
 		if !f.is(i, "#") || !f.is(i+1, "[") || !f.marksTests(span{i + 2, f.at(i + 1).match}) {
 			continue
 		}
+		if f.at(i).parent >= 0 && !f.has(span{i, f.seek(i, "{")}, "mod") && f.is(i+2, "cfg") {
+			continue // a field, method or statement, which means nothing away from its place
+		}
 		if tests == nil {
 			program, tests = bytes.Clone(data), blanked(data)
 		}

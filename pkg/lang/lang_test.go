@@ -26,7 +26,7 @@ func TestClassOf(t *testing.T) {
 		Test:    "calc_test.go tests/test_calc.py test/calc.js src/calc.spec.ts tests/calc.rs src/test/java/CalcTest.java Calc.Tests/Sums.cs test_calc.c a.bats",
 		Helper:  "conftest.py tests/__init__.py tests/cases.py test/helpers.js internal/testutil/fake.go",
 		Fixture: "testdata/a.go tests/data/a.json src/__snapshots__/a.snap test/fixtures/a.js",
-		Docs:    "README.md docs/conf.py examples/demo.js CHANGELOG",
+		Docs:    "README.md docs/conf.py examples/demo.js crates/a/benches/b.rs src/parse.bench.ts CHANGELOG",
 		Tooling: "Makefile setup.py jest.config.js .eslintrc.js tsconfig.json",
 		Data:    "config/defaults.yaml web/page.html",
 	} {
@@ -150,6 +150,8 @@ func TestMutants(t *testing.T) {
 		{"a.go", "func F() {\n\tif v := g(); v.ok {\n\t}\n}", "v := g(); !v.ok {"},
 		{"a.go", "import (\n\t\"os\"\n)\ntype T struct {\n\tA *int `json:\"a\"`\n}", ""},
 		{"a.go", "func F() any {\n\treturn v.String()\n}", `v.String() + "~"`},
+		{"a.ts", "const m = opts?.strict\n  ? a\n  : b;", "m = !opts?.strict\n"},
+		{"a.c", "int f(int a) { return g(1, a > b ? c : d); }", "g(1, !(a > b) ? c"},
 		{"a.js", "const pattern = /a+/g;", "/(?!)/g"},
 		{"a.ts", "import x from 'x';\nexport type A = 'a' | 1;\ninterface B { b: Array<1> }", ""},
 		{"a.rs", "fn f(s: &str) -> usize {\n    s.len()\n}", "s.len() + 1"},
@@ -211,6 +213,8 @@ func TestDiagnose(t *testing.T) {
 		"TypeError: m.greet is not a function":                                     Missing,
 		"./a.go:3:2: declared and not used: x\nFAIL\ta [build failed]":             Unbuilt,
 		"a.ts(1,2): \x1b[91merror\x1b[0m TS2322: wrong type":                       Unbuilt,
+		"Error: Failed to resolve import \"./a\" from \"a.test.ts\"":               Missing,
+		"Error: Transform failed with 1 error:":                                    Unbuilt,
 		"  3:1  error  Unexpected constant condition":                              Unbuilt,
 		"printed by every run: TypeError\nfailed":                                  Unexplained,
 	} {
@@ -227,6 +231,12 @@ func TestSplitTests(t *testing.T) {
 		t.Errorf("program: %q", program)
 	}
 	if cases := Parse(Rust, tests).Suite().Cases; len(cases) != 1 || cases[0].Line != 5 {
+		t.Errorf("tests: %q", tests)
+	}
+}
+
+func TestSplitTestsLeavesMembersInPlace(t *testing.T) {
+	if _, tests := SplitTests(Rust, []byte("impl A {\n    #[cfg(test)]\n    fn peek(&self) {}\n}\n")); tests != nil {
 		t.Errorf("tests: %q", tests)
 	}
 }

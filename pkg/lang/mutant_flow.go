@@ -2,15 +2,31 @@ package lang
 
 import "strings"
 
-// tested returns the condition of the if at i, else nothing.
+// tested returns the condition of the if or the ?: at i, else nothing.
 func (f *File) tested(i int) span {
 	switch {
+	case f.is(i, "?") && f.Language != Rust && f.at(i-1).end < f.at(i).start && f.is(f.seek(i, ":"), ":"):
+		return f.choice(i)
 	case !f.is(i, "if", "elif") || f.is(i-1, "#"):
 		return span{}
 	case f.Language == Python && !f.startsStatement(i):
 		return span{i + 1, f.seek(i+1, "else", "for", "if", ",")}
 	}
 	return f.condition(i)
+}
+
+// choice returns what stands before the question mark of a ? b : c.
+func (f *File) choice(mark int) span {
+	s := span{f.statementStart(mark), mark}
+	for i := s.from; i < mark; i = f.after(i) {
+		switch {
+		case f.is(i, "extends", "if", "else"):
+			return span{}
+		case f.is(i, "=", "+=", "-=", "|=", "=>", ",", "?", ":", "...", "return", "throw", "yield") || f.is(i, "->") && f.Language == Java:
+			s.from = i + 1
+		}
+	}
+	return s
 }
 
 func (f *File) negate(i int, s span) Mutant {

@@ -30,6 +30,8 @@ type Case struct {
 	Rows             []Row
 	// Skips counts the marks that may skip it, its own and those around it.
 	Skips int
+	// Marks are its pytest marks, other than those that only set it up.
+	Marks []string
 	// Inherits is set for a Python test whose class has a base.
 	Inherits bool
 	// Called is set where no runner finds tests, and other code in the file names this one.
@@ -121,6 +123,9 @@ func (f *File) calledByName() map[string]bool {
 func (f *File) describe(c *Case) {
 	for _, i := range c.own {
 		c.Code = append(c.Code, f.spelling(i, i+1)...)
+		if f.is(i-2, "mark") && f.is(i-4, "pytest") && !f.is(i, "parametrize", "usefixtures", "filterwarnings", "asyncio", "anyio", "timeout", "django_db") {
+			c.Marks = append(c.Marks, f.tokens[i].text)
+		}
 		if t := f.tokens[i]; t.literal() || t.kind == word && f.is(i+1, "(") {
 			c.Terms = append(c.Terms, f.spelling(i, i+1)...)
 		}

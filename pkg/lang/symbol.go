@@ -59,8 +59,7 @@ func (f *File) exports(name string, header span) bool {
 func (f *File) Uses() map[string]int {
 	uses := map[string]int{}
 	for i := 0; i < len(f.tokens); i++ {
-		listsExports := f.is(i, "__all__") || f.is(i, "module") && f.is(i+2, "exports") && f.is(i+3, "=") && f.is(i+4, "{") && !f.has(span{i, f.after(i + 4)}, "(")
-		if f.startsStatement(i) && (listsExports || f.isImport(i)) {
+		if f.listsNames(i) {
 			i = f.seek(i)
 			continue
 		}
@@ -69,6 +68,39 @@ func (f *File) Uses() map[string]int {
 		}
 	}
 	return uses
+}
+
+// listsNames reports whether a statement that only imports or exports starts at i.
+func (f *File) listsNames(i int) bool {
+	exports := f.is(i, "__all__") || f.is(i, "module") && f.is(i+2, "exports") && f.is(i+3, "=") && f.is(i+4, "{") && !f.has(span{i, f.after(i + 4)}, "(")
+	return f.startsStatement(i) && (exports || f.isImport(i))
+}
+
+// OnlyUnlists reports whether the given lines are lists of imports or exports, and the file gains no token.
+func (f *File) OnlyUnlists(before *File, lines []int) bool {
+	hunks := hunksOf(lines)
+	for i := 0; i < len(f.tokens); i++ {
+		if f.listsNames(i) {
+			i = f.seek(i)
+		} else if !f.tokens[i].implied() && f.touches(span{i, i + 1}, hunks) {
+			return false
+		}
+	}
+	had := before.spelled()
+	for name, count := range f.spelled() {
+		if count > had[name] {
+			return false
+		}
+	}
+	return true
+}
+
+func (f *File) spelled() map[string]int {
+	counts := map[string]int{}
+	for _, word := range f.spelling(0, len(f.tokens)) {
+		counts[word]++
+	}
+	return counts
 }
 
 // isImport reports whether the statement that starts at i only brings in or passes on names.
