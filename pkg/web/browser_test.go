@@ -209,10 +209,12 @@ func TestBrowserOutlastsAKill(t *testing.T) {
 	b.click("button", "Take it up again")
 	b.see(".notice", "Landed")
 
+	s.pawl("", "stop")
 	b.click("textarea", "")
 	b.keys("Add beta")
 	b.click("button", "Send the follow-up")
 	b.see(".task-facts", "after t1")
+	b.click(".notice button", "Resume")
 	b.see(".notice", "Landed")
 
 	b.visit("New")

@@ -143,6 +143,8 @@ type taskView struct {
 	app.Detail
 	// Stalled means that no run has the task, and /continue would take it up.
 	Stalled bool `json:"stalled"`
+	// Stopped means that the kill switch is set, so that it takes /resume instead.
+	Stopped bool `json:"stopped"`
 	// Approvable means that a person's approval could move it on.
 	Approvable bool `json:"approvable"`
 }
@@ -151,7 +153,7 @@ func showTask(r *request, id task.ID) (view taskView, err error) {
 	view.Detail, err = r.app.Show(r.ctx, id)
 	stalled, stalledErr := r.app.Stalled(r.ctx)
 	view.Stalled = slices.ContainsFunc(stalled, func(t task.Task) bool { return t.ID == id })
-	view.Approvable = view.OnOffer(r.app.Ledger.Now())
+	view.Stopped, view.Approvable = r.app.Stopped(), view.OnOffer(r.app.Ledger.Now())
 	view.Instruction = r.app.Redact(view.Instruction)
 	return view, errors.Join(err, stalledErr)
 }

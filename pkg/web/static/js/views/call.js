@@ -26,7 +26,7 @@ export function drawCall(id, { kind, agent, subject, text, offer, expires }) {
   setTimeout(() => (yes.disabled = false), readingTime);
   return approvalCard(questions[kind],
     [
-      h("p", "muted small", `${agent}${kind === "edit" ? ` · ${unmasked(subject)}` : ""} · ${expires ? `denied at ${clock(expires)} with no answer` : "waits for your answer"}`),
+      h("p", "muted small", `${agent}${kind === "edit" ? ` · ${unmasked(subject)}` : ""} · ${expires ? `denied unless you answer by ${clock(expires)}` : "waits for your answer"}`),
       h("pre", { class: "output call", tabindex: 0 }, unmasked(text)),
       asks ? form("", approve, reply) : reply,
     ],

@@ -30,7 +30,7 @@ export function compose(start) {
   const watchField = h("div", "field", h("span", "", "Ask me before"), watch.node);
   const who = agentPicker();
   const hint = h("p", "muted small");
-  const options = h("div", "stack", who.node, h("div", "field", h("span", "", "Mode"), mode.node), watchField);
+  const options = h("div", "stack", who.node, h("div", "field", h("span", "", "Mode"), mode.node));
   const send = h("button", { type: "submit", class: "primary" });
   const anyRepo = h("option", { value: "" }, "Let the planner pick");
   const pickedMode = () => /** @type {Mode} */ (mode.value());
@@ -38,7 +38,7 @@ export function compose(start) {
   function adapt() {
     const idea = kind.value() === "idea";
     options.hidden = idea;
-    watchField.hidden = !["code", "debug"].includes(pickedMode());
+    watchField.hidden = idea || !["code", "debug"].includes(pickedMode());
     anyRepo.hidden = anyRepo.disabled = !idea;
     if (!idea && repo.value === "") repo.selectedIndex = 0;
     send.textContent = idea ? "Add to the inbox" : "Start the task";
@@ -64,7 +64,7 @@ export function compose(start) {
     adapt();
   }
 
-  const sheet = form("card stack", submit, kind.node, field("What do you want done?", text), field("Repo", repo), options, hint, send);
+  const sheet = form("card stack", submit, kind.node, field("What do you want done?", text), field("Repo", repo), options, hint, watchField, send);
   sheet.addEventListener("input", adapt);
   adapt();
   return { title: "New", node: h("div", "page narrow", pageHead("New", ""), sheet), refresh };

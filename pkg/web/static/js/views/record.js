@@ -38,7 +38,7 @@ export function drawTimeline(events) {
   return section("Timeline", total > 0 && `${duration(total)} of work`, h("ol", "card timeline", events.map((event) => {
     const text = capital(firstLine(withoutCode(event.text, event.reason)));
     const reason = event.reason ? `: ${reasonName(event.reason).toLowerCase()}` : "";
-    const label = { step: capital(event.step ?? ""), state: capital(event.state) + reason, failed: `Rolled back${reason}`, note: text, ask: text }[event.kind];
+    const label = { step: capital(event.step ?? ""), state: capital(event.state) + reason, failed: `Rolled back${reason}`, note: text, ask: "Asked you" }[event.kind];
     const tone = { step: "busy", state: toneOf(event.state), failed: "bad", note: "plain", ask: "wait" }[event.kind];
     return h("li", tone,
       h("p", "event-head", h("strong", "", label), h("span", "muted small", event.ms ? duration(event.ms) : clock(event.at))),

@@ -9,7 +9,7 @@ import { drawCall } from "./call.js";
 import { modePicker } from "./compose.js";
 import { drawDiff } from "./diff.js";
 import { drawEvidence, drawTimeline } from "./record.js";
-import { continueButton, hasWaited } from "./today.js";
+import { continueButton, hasWaited, stoppedNotice } from "./today.js";
 import { transcript } from "./transcript.js";
 
 const readOnlyModes = ["plan", "review", "ask"];
@@ -33,7 +33,7 @@ export function taskPage(id = "") {
     const task = await get("/tasks/{id}", { id });
     const interrupted = task.stalled && task.state === "running";
     head.show({ task, interrupted });
-    standing.show({ ...task, stalled: task.stalled && hasWaited(task) });
+    standing.show({ ...task, stalled: task.stalled && (task.stopped || hasWaited(task)) });
     call.show(task.approvable ? task.work.pending ?? null : null);
     asked.show(task);
     words.show(task.calls ?? [], task.state === "running" && !interrupted);
@@ -75,7 +75,7 @@ function drawHead({ task, interrupted }) {
       h("p", "task-facts", interrupted ? badge("Interrupted", "wait") : stateBadge(task),
         h("span", "muted", dotted(id, task.repo, readOnly ? work.request?.mode : task.kind, task.milestone, task.attempts > 1 && `attempt ${task.attempts}`),
           earlier && [" · after ", h("a", { href: taskHref(earlier) }, earlier)])),
-      h("div", "controls", retryable && button("Retry", retry), !["committed", "answered", "dropped", "cancelled"].includes(state) && button("Cancel", cancel))),
+      h("div", "controls", retryable && button("Retry", retry), !["committed", "answered", "dropped", "cancelled"].includes(state) && button("Cancel task", cancel))),
     state === "running" && !interrupted && h("div", "card progress", track(readOnly ? "answer" : work.step ?? "implement"), stopwatch(task.updated)),
   ];
 }
@@ -86,6 +86,7 @@ function drawStanding(task) {
   if (task.state === "committed") {
     return notice("good", task.undone ? "Landed, and later undone" : "Landed", ["As commit ", h("code", { class: "commit", title: task.commit }, short(task.commit)), ` in ${task.repo}.`, drawPullRequest(task)]);
   }
+  if (task.stalled && task.stopped) return stoppedNotice();
   if (task.stalled && task.state === "running") return notice("wait", "The run that had this task was cut off", "What it had finished is kept.", continueButton());
   if (task.stalled) return notice("wait", "It is waiting for a run", detail, continueButton());
   if (task.state === "running" || task.state === "answered" || detail === "" || (task.approvable && task.state === "held")) return null;

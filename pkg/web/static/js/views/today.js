@@ -16,7 +16,8 @@ export const hasWaited = (task) => task.state === "running" || Date.now() - Date
 
 export const continueButton = () => button("Take it up again", () => post("/continue", {}, {}).then(() => "Taking it up."), "primary");
 
-export const resumeButton = () => button("Resume", () => post("/resume", {}, {}).then(() => "Resumed."), "primary");
+export const stoppedNotice = () =>
+  notice("wait", "Pawl is stopped", "No work starts until you resume it.", button("Resume", () => post("/resume", {}, {}).then(() => "Resumed."), "primary"));
 
 /** @returns {View} */
 export function today() {
@@ -47,7 +48,7 @@ function drawHead(status) {
   };
   return [
     pageHead("Today", dotted(dayName(status.day), status.running && "a run is on"), !status.stopped && button("Stop all", stop)),
-    status.stopped && notice("wait", "Pawl is stopped", "No work starts until you resume it.", resumeButton()),
+    status.stopped && stoppedNotice(),
     status.fault !== "" && notice("bad", "The configuration has a fault", status.fault),
     (status.benches ?? []).map((bench) => notice("wait", `${bench.agent} is not being called until ${clock(bench.until)}`, bench.detail)),
   ];
@@ -70,7 +71,7 @@ function drawNeeds(needs) {
 
 /** @param {Need} need */
 function needRow({ task, state = "held", reason = "", repo, title, detail = "", others, next }) {
-  const why = capital(firstLine(withoutCode(detail, reason)));
+  const why = capital(firstLine(withoutCode(detail, reason))).replace(/:$/, "");
   if (!task && repo) return row("#/git", capital(title), coded(dotted(repo, why)));
   if (!task) return h("li", "entry", h("span", "row-title", capital(title)), h("span", "row-below", coded(dotted(why, next && `\`${next}\``))));
   const facts = dotted(task, repo, reason !== "APPROVAL" && reasonName(reason), Boolean(others) && `and ${others} more`);
@@ -92,7 +93,8 @@ function drawLanes(status) {
 
 /** @param {Lane} lane */
 const laneRow = (lane) =>
-  row(taskHref(lane.id), lane.title, [dotted(lane.id, lane.repo, lane.attempts > 1 && `attempt ${lane.attempts}`), " · ", stopwatch(lane.updated), track(lane.step)]);
+  row(taskHref(lane.id), lane.title, [dotted(lane.id, lane.repo, lane.attempts > 1 && `attempt ${lane.attempts}`), " · ", stopwatch(lane.updated), lane.step !== "waiting" && track(lane.step)],
+    lane.step === "waiting" && stateBadge(lane));
 
 /** @param {Report} report */
 function drawHistory(report) {
