@@ -15,6 +15,11 @@ const cacheVariables = `XDG_CACHE_HOME=xdg
 	CARGO_HOME=cargo MAVEN_USER_HOME=maven GRADLE_USER_HOME=gradle
 	DOTNET_CLI_HOME=dotnet NUGET_PACKAGES=nuget NUGET_HTTP_CACHE_PATH=nuget-http`
 
+// movedSettings maps each of the user's settings files to where its tool looks once its home is in the cache.
+const movedSettings = `.cargo/config.toml=cargo/config.toml .cargo/config=cargo/config
+	.gradle/gradle.properties=gradle/gradle.properties .gradle/init.gradle=gradle/init.gradle .gradle/init.d=gradle/init.d
+	.nuget/NuGet/NuGet.Config=dotnet/.nuget/NuGet/NuGet.Config`
+
 // redirectCaches points the toolchains at the Policy's cache, and at the user's own as a read-only source
 // where a toolchain can take one. A variable that the Policy passes by name is left as it is.
 func (u user) redirectCaches(env environment, policy Policy) error {
@@ -36,10 +41,13 @@ func (u user) redirectCaches(env environment, policy Policy) error {
 		name, folder, _ := strings.Cut(pair, "=")
 		set(name, filepath.Join(cache, folder))
 	}
+	// A new DOTNET_CLI_HOME would count as a first use.
+	env["DOTNET_NOLOGO"], env["DOTNET_GENERATE_ASPNET_CERTIFICATE"] = "1", "false"
 	u.golang.apply(set, policy.Network)
 	u.redirectMaven(env, cache)
 	for name, folder := range map[string]string{
 		"GRADLE_RO_DEP_CACHE": ".gradle/caches", "PLAYWRIGHT_BROWSERS_PATH": ".cache/ms-playwright",
+		"NUGET_FALLBACK_PACKAGES": ".nuget/packages",
 	} {
 		if path := u.place(folder); exists(path) {
 			env[name] = cmp.Or(env[name], path)
@@ -61,12 +69,11 @@ func (u user) prepareCache(cache string) error {
 		return err
 	}
 	defer func() { _ = root.Close() }()
-	for _, name := range []string{
-		"cargo/config.toml", "gradle/gradle.properties", "gradle/init.gradle", "gradle/init.d",
-	} {
-		if settings := u.place("." + name); exists(settings) {
-			_ = root.Mkdir(filepath.Dir(name), 0o700) // both fail once they are there
-			_ = root.Symlink(settings, name)
+	for pair := range strings.FieldsSeq(movedSettings) {
+		own, moved, _ := strings.Cut(pair, "=")
+		if settings := u.place(own); exists(settings) {
+			_ = root.MkdirAll(filepath.Dir(moved), 0o700)
+			_ = root.Symlink(settings, moved) // fails once it is there
 		}
 	}
 	return nil

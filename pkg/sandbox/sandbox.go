@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"sync"
 
 	"pawl/pkg/proc"
@@ -42,6 +43,8 @@ type Policy struct {
 	Network            bool
 	// PassEnv names variables to inherit beyond the allow-list.
 	PassEnv []string
+	// Programs is a folder to put first on PATH.
+	Programs string
 }
 
 // Box confines children. It is safe for concurrent use.
@@ -91,6 +94,9 @@ func (b *Box) Describe() string {
 // variables that are allowed, then spec.Env. A missing program is an error that wraps proc.ErrNotFound.
 func (b *Box) Confine(spec proc.Spec, policy Policy) (proc.Spec, error) {
 	env := inherit(os.Environ(), policy.PassEnv)
+	if policy.Programs != "" {
+		env["PATH"] = strings.TrimSuffix(policy.Programs+string(os.PathListSeparator)+env["PATH"], string(os.PathListSeparator))
+	}
 	jail, _ := b.jail()
 	if jail == nil {
 		spec.Env = env.with(spec.Env)

@@ -15,7 +15,7 @@ import (
 
 // settingsPaths mix what a build needs, such as a registry's address, with credentials.
 const settingsPaths = `.npmrc .yarnrc .yarnrc.yml .bunfig.toml .config/pnpm/rc .pip/pip.conf .config/pip/pip.conf
-	.config/uv/uv.toml .cargo/config.toml .m2/settings.xml .gradle/gradle.properties .nuget/NuGet/NuGet.Config
+	.config/uv/uv.toml .cargo/config .cargo/config.toml .m2/settings.xml .gradle/gradle.properties .nuget/NuGet/NuGet.Config
 	.gitconfig .config/git/config`
 
 var credentialText = sync.OnceValue(func() *regexp.Regexp {
