@@ -53,7 +53,8 @@ func (d *Doctor) tests(ctx context.Context, p *project.Project, tip git.Hash) Ch
 
 func (d *Doctor) mendFor(ctx context.Context, p *project.Project, tip git.Hash, baseline gate.Baseline) string {
 	suspicion := p.Lab.Suspect(baseline.Detail)
-	mend := "Mend the code on " + p.Branch + ", or ask for it with `pawl do \"" + p.Config.Name + ": Fix the failing tests\"`."
+	mend := "Mend the code on " + p.Branch + ", or ask for it with `pawl do \"" + p.Config.Name + ": Fix the failing tests\"`. " +
+		"If you test it with another command, put that in `verify_cmd` in repos.yaml."
 	if baseline.State == gate.Broken {
 		mend = ""
 	}

@@ -3,6 +3,7 @@ package stack
 import (
 	"path"
 	"regexp"
+	"strings"
 )
 
 func goStack(p project) Stack {
@@ -21,14 +22,8 @@ func rustStack(p project) Stack {
 	if !p.has("Cargo.toml") {
 		return Stack{}
 	}
-	s := Stack{Name: "Rust", Setup: "cargo fetch --locked", Verify: "cargo test --workspace --offline"}
-	if regexp.MustCompile(`(?m)^[*/]*Cargo\.lock\s*$`).MatchString(p.read(".gitignore")) {
-		s.Setup = "cargo fetch"
-	} else if !p.has("Cargo.lock") {
-		// Cargo cannot fetch without writing a lock file, which must not end up in a commit.
-		s.Setup = "cargo fetch && " + when(p.windows, "del") + when(!p.windows, "rm") + " Cargo.lock"
-	}
-	return s
+	// A lock file that setup writes stays out of every commit, as all that it installs does.
+	return Stack{Name: "Rust", Setup: "cargo fetch" + when(p.has("Cargo.lock"), " --locked"), Verify: "cargo test --workspace --offline"}
 }
 
 func mavenStack(p project) Stack {
@@ -36,14 +31,14 @@ func mavenStack(p project) Stack {
 		return Stack{}
 	}
 	mvn := "mvn"
-	if p.windows && p.has("mvnw.cmd") {
-		mvn = `.\mvnw.cmd`
-	} else if !p.windows && p.has("mvnw") {
-		mvn = "sh mvnw"
+	if p.has(p.forShell("mvnw", "mvnw.cmd")) {
+		mvn = p.forShell("sh mvnw", `.\mvnw.cmd`)
 	}
-	// Surefire fetches its provider only when it runs a test, so dependency:go-offline is not enough.
-	// Code that does not compile is for verify to report.
-	return Stack{Name: "Maven", Setup: mvn + " -B -q --fail-never test -Dmaven.test.failure.ignore=true", Verify: mvn + " -B -q -o test"}
+	// Surefire fetches its provider only when it finds a test class, so dependency:go-offline is not enough. The filter
+	// matches every class and no method, so that no test runs with the network. Code that does not compile is for verify to report.
+	const noTest = ` "-Dtest=*#noSuchMethod" -DfailIfNoTests=false -Dsurefire.failIfNoSpecifiedTests=false` +
+		" -Dmaven.test.failure.ignore -Dmaven.compiler.failOnError=false"
+	return Stack{Name: "Maven", Setup: mvn + " -B -q test" + noTest, Verify: mvn + " -B -q -o test"}
 }
 
 func dotnetStack(p project) Stack {
@@ -57,8 +52,13 @@ func dotnetStack(p project) Stack {
 	for _, target := range targets {
 		locked := p.has(path.Join(path.Dir(target), "packages.lock.json"), "*/packages.lock.json", "*/*/packages.lock.json")
 		s.Setup = all(s.Setup, "dotnet restore "+p.quote(target)+when(locked, " --locked-mode"))
+		// The newer test platform takes its target only by a flag.
+		flag := when(strings.Contains(p.read("global.json"), "Microsoft.Testing.Platform"), "--project ")
+		if flag != "" && strings.HasPrefix(path.Ext(target), ".sln") {
+			flag = "--solution "
+		}
 		// `dotnet test` builds only the test projects and what they refer to.
-		s.Verify = all(s.Verify, "dotnet build "+p.quote(target)+" --no-restore", "dotnet test "+p.quote(target)+" --no-build")
+		s.Verify = all(s.Verify, "dotnet build "+p.quote(target)+" --no-restore", "dotnet test "+flag+p.quote(target)+" --no-build")
 	}
 	return s
 }

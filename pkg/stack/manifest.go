@@ -2,6 +2,7 @@ package stack
 
 import (
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -40,4 +41,27 @@ func IsManifest(file string) bool {
 			path.Base(path.Dir(file)) == "requirements"
 	}
 	return false
+}
+
+// Rebuilt reports whether an untracked path that setup left is build output that the verify command makes again.
+// Kept, it would go stale, or be rewritten and so look like damage to what was installed.
+func Rebuilt(file, verify string) bool {
+	switch {
+	case path.Base(file) == "__pycache__": // Python checks it by whole seconds
+		return true
+	case path.Base(file) == "target":
+		return strings.Contains(verify, "mvn")
+	}
+	return slices.Contains([]string{"dist", "build", "lib", "out", "esm", "cjs", "types"}, file) &&
+		containsAny(verify+" ", " run prepare ", " run postinstall ")
+}
+
+// LacksDownload reports whether a build failed for want of something that a new setup would fetch.
+func LacksDownload(output string) bool {
+	return containsAny(output,
+		"module lookup disabled by GOPROXY=off",
+		"--offline was specified", "you're using offline mode (--offline)", // Cargo
+		"in offline mode and the artifact", "MultipleArtifactsNotFoundException", // Maven
+		"NETSDK1064", "NETSDK1004", // a package or the record of a restore is missing
+	)
 }

@@ -2,12 +2,12 @@ package stack
 
 import (
 	"encoding/json"
-	"slices"
 	"strings"
 )
 
 type packageFile struct {
 	PackageManager  string            `json:"packageManager"`
+	Workspaces      json.RawMessage   `json:"workspaces"`
 	Scripts         map[string]string `json:"scripts"`
 	Dependencies    map[string]string `json:"dependencies"`
 	DevDependencies map[string]string `json:"devDependencies"`
@@ -61,14 +61,13 @@ func nodeStack(p project) Stack {
 	}
 	file := readPackage(p)
 	m := managerOf(p, file)
-	return Stack{Name: "Node (" + m.name + ")", Setup: m.install, Verify: all(rebuild(file, m), typeCheck(p, file, m), nodeTests(file, m))}
+	return Stack{Name: "Node (" + m.name + ")", Setup: m.install, Verify: all(rebuild(file, m), typeCheck(p, file, m), nodeTests(p, file, m))}
 }
 
 // rebuild repeats a script by which the install builds the project, or the tests would see what an older commit built.
 func rebuild(file packageFile, m manager) string {
-	notBuilds := []string{"husky", "lefthook", "git-hooks", "hooksPath", "patch-package", "install"}
 	for _, script := range []string{"prepare", "postinstall"} {
-		if text := file.Scripts[script]; text != "" && (strings.Contains(text, "build") || !slices.ContainsFunc(notBuilds, func(word string) bool { return strings.Contains(text, word) })) {
+		if text := file.Scripts[script]; text != "" && (strings.Contains(text, "build") || !containsAny(text, "husky", "lefthook", "git-hooks", "hooksPath", "patch-package", "install")) {
 			return m.name + " run " + script
 		}
 	}
@@ -90,8 +89,13 @@ func typeCheck(p project, file packageFile, m manager) string {
 	return m.exec + " tsc --noEmit"
 }
 
-func nodeTests(file packageFile, m manager) string {
+func nodeTests(p project, file packageFile, m manager) string {
 	switch {
+	case file.hasTestScript() && m.name == "npm" && containsAny(file.Scripts["posttest"], "audit", "aud "):
+		// An audit needs the network. The flag that leaves out posttest leaves out pretest too.
+		return all(when(file.Scripts["pretest"] != "", "npm run pretest"), "npm run test --ignore-scripts")
+	case file.Scripts["test"] == "react-scripts test": // it would watch for ever
+		return m.name + " run test" + when(m.name == "npm", " --") + " --watchAll=false"
 	case file.hasTestScript():
 		return m.name + " run test"
 	case file.uses("vitest"):
@@ -100,6 +104,10 @@ func nodeTests(file packageFile, m manager) string {
 		return m.exec + " jest --passWithNoTests"
 	case file.uses("mocha"):
 		return m.exec + " mocha"
+	case m.name == "npm" && file.Workspaces != nil:
+		return "npm run test --workspaces --if-present"
+	case m.name == "pnpm" && strings.Contains(p.read("pnpm-workspace.yaml"), "packages:"):
+		return "pnpm -r --if-present run test"
 	case m.name == "bun":
 		return "bun test"
 	}

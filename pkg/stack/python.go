@@ -1,6 +1,7 @@
 package stack
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -16,13 +17,29 @@ type pyproject struct {
 	Tool   map[string]any
 }
 
-// testGroups are the usual names of the extras and groups that hold test tools.
-func testGroups(groups map[string]any) []string {
-	return slices.DeleteFunc([]string{"dev", "test", "tests", "testing", "typing"}, func(name string) bool { return groups[name] == nil })
+func (f pyproject) sets(tool, key string) bool {
+	settings, _ := f.Tool[tool].(map[string]any)
+	return settings[key] != nil
+}
+
+// testGroups returns those of the usual names for test tools that a project has an extra or a group by.
+func testGroups(has func(name string) bool) []string {
+	return slices.DeleteFunc([]string{"dev", "test", "tests", "testing", "typing"}, func(name string) bool { return !has(name) })
+}
+
+func (f pyproject) groupFlags() string {
+	return flags(" --group ", testGroups(func(name string) bool { return f.Groups[name] != nil }))
+}
+
+func (f pyproject) extras(p project) []string {
+	_, legacy, _ := strings.Cut(p.read("setup.py", "setup.cfg"), "extras_require")
+	return testGroups(func(name string) bool {
+		return f.Project.Extras[name] != nil || containsAny(legacy, `"`+name+`":`, "'"+name+"':", "\n"+name+" =")
+	})
 }
 
 func pythonStack(p project) Stack {
-	if !p.has("pyproject.toml", "setup.py", "setup.cfg", "requirements*.txt", "pytest.ini") {
+	if !p.has("pyproject.toml", "setup.py", "setup.cfg", "requirements*.txt", "requirements/*.txt", "pytest.ini") {
 		return Stack{}
 	}
 	return python(p)
@@ -39,30 +56,27 @@ func loosePythonStack(p project) Stack {
 func python(p project) Stack {
 	var file pyproject
 	_ = toml.Unmarshal([]byte(p.read("pyproject.toml")), &file) // the installer reports a broken file better
-	interpreter, create := ".venv/bin/python", "python3 -m venv .venv"
-	if p.windows {
-		interpreter, create = `.venv\Scripts\python`, "python -m venv .venv"
-	}
-	tools, verify := pythonChecks(p, file, interpreter)
-	pip := interpreter + " -m pip install -q"
-	extras := testGroups(file.Project.Extras)
-	s := Stack{Verify: verify}
+	interpreter, create := p.forShell(".venv/bin/python", `.venv\Scripts\python`), p.forShell("python3", "python")+" -m venv .venv"
+	checkers, check := pythonTypeCheck(p, file, interpreter)
+	runners, test := pythonTests(p, interpreter)
+	tools, pip := checkers+runners, interpreter+" -m pip install -q"
+	s := Stack{Verify: all(check, test)}
 	switch {
-	case p.has("uv.lock"):
-		s.Name, s.Setup = "Python (uv)", "uv sync --frozen"+flags(" --extra ", extras)+flags(" --group ", testGroups(file.Groups))
-		pip = "uv pip install -q --python .venv"
-	case p.has("poetry.lock"):
-		activate := when(p.windows, `call .venv\Scripts\activate.bat`) + when(!p.windows, ". .venv/bin/activate")
-		s.Name, s.Setup = "Python (poetry)", all(create, activate, "poetry install --no-interaction"+flags(" --extras ", extras))
+	case p.has("uv.lock") || file.Tool["uv"] != nil && !p.has("poetry.lock", "requirements*.txt"):
+		s.Name, pip = "Python (uv)", "uv pip install -q --python .venv"
+		s.Setup = "uv sync -q" + when(p.has("uv.lock"), " --frozen") + when(file.sets("uv", "workspace"), " --all-packages") +
+			flags(" --extra ", file.extras(p)) + file.groupFlags()
+	case p.has("poetry.lock") || file.Tool["poetry"] != nil:
+		activate := p.forShell(". .venv/bin/activate", `call .venv\Scripts\activate.bat`)
+		s.Name, s.Setup = "Python (poetry)", all(create, activate, "poetry install --no-interaction"+flags(" --extras ", file.extras(p)))
 	default:
-		s.Name, s.Setup = "Python (pip)", create
+		// --group needs a newer pip than most Pythons bring.
+		s.Name, s.Setup = "Python (pip)", all(create, when(file.groupFlags() != "", pip+` "pip>=25.1"`))
 		tools = pipTargets(p, file) + tools
 	}
-	s.Setup = all(s.Setup, when(tools != "", pip+tools))
-	if !strings.Contains(p.read(".gitignore"), ".venv") {
-		// Before 3.13, venv does not hide itself from git.
-		s.Setup = all(s.Setup, when(p.windows, `echo *>.venv\.gitignore`)+when(!p.windows, "echo '*' > .venv/.gitignore"))
-	}
+	// Before 3.13, venv does not hide itself from git.
+	hide := p.forShell("echo '*' > .venv/.gitignore", `echo *>.venv\.gitignore`)
+	s.Setup = all(s.Setup, when(tools != "", pip+tools), when(strings.HasPrefix(s.Setup, create) && !strings.Contains(p.read(".gitignore"), ".venv"), hide))
 	return s
 }
 
@@ -71,45 +85,54 @@ func flags(flag string, values []string) string {
 }
 
 func pipTargets(p project, file pyproject) (targets string) {
-	for _, name := range p.glob("requirements.txt", "requirements[-_]dev.txt", "requirements[-_]test*.txt",
-		"dev[-_]requirements.txt", "test[-_]requirements.txt", "requirements/dev.txt", "requirements/test*.txt") {
+	for _, name := range p.glob("requirements.txt", "requirements?dev.txt", "requirements?test*.txt", "dev?requirements.txt",
+		"test?requirements.txt", "test*/requirements.txt", "requirements/base.txt", "requirements/dev*.txt", "requirements/local.txt", "requirements/test*.txt") {
 		targets += " -r " + p.quote(name)
 	}
-	if extras := testGroups(file.Project.Extras); len(extras) > 0 {
+	if extras := file.extras(p); len(extras) > 0 {
 		targets += ` -e ".[` + strings.Join(extras, ",") + `]"`
-	} else if file.Project.Name != "" || file.Tool["poetry"] != nil || p.has("setup.py") {
+	} else if file.Project.Name != "" || p.has("setup.py") || strings.Contains(p.read("setup.cfg"), "[options]") {
 		targets += " -e ."
 	}
-	// pip's own --group needs a newer pip than most Pythons bring.
-	for _, group := range testGroups(file.Groups) {
-		items, _ := file.Groups[group].([]any)
-		for _, item := range items {
-			if requirement, ok := item.(string); ok {
-				targets += " " + p.quote(strings.ReplaceAll(requirement, `"`, "'"))
-			}
-		}
-	}
-	return targets
+	return targets + file.groupFlags()
 }
 
-// pythonChecks returns the tools to install, each after a space, and the command that runs them.
-func pythonChecks(p project, file pyproject, interpreter string) (tools, verify string) {
-	run := interpreter + " -B -m "
-	settings := p.read("pyproject.toml", "setup.cfg", "tox.ini", "*requirements*.txt", "requirements/*.txt")
-	if file.Tool["mypy"] != nil || p.has("mypy.ini", ".mypy.ini") || strings.Contains(settings, "[mypy]") {
-		named := strings.Contains(settings+p.read("mypy.ini", ".mypy.ini"), "\nfiles =")
-		tools, verify = " mypy", run+"mypy"+when(!named && p.has("src"), " src")+when(!named && !p.has("src"), " .")
-	} else if file.Tool["pyright"] != nil || p.has("pyrightconfig.json") {
-		// The extra brings Node along, which pyright would otherwise download when first run.
-		tools, verify = ` "pyright[nodejs]"`, run+"pyright --pythonpath "+interpreter
+// pythonTypeCheck returns the tools to install, each after a space, and the command that runs them.
+func pythonTypeCheck(p project, file pyproject, interpreter string) (tools, command string) {
+	settings := p.read("mypy.ini", ".mypy.ini", "pyproject.toml", "setup.cfg")
+	if _, section, ini := strings.Cut(settings, "[mypy]"); ini || file.Tool["mypy"] != nil {
+		section, _, _ = strings.Cut(section, "\n[")
+		named := slices.ContainsFunc([]string{"files", "packages", "modules"}, func(key string) bool {
+			return file.sets("mypy", key) || regexp.MustCompile(`\n`+key+` *=`).MatchString(section)
+		})
+		return " mypy", interpreter + " -B -m mypy" + when(!named, " "+pythonSources(p, file))
 	}
+	if file.Tool["pyright"] != nil || p.has("pyrightconfig.json") {
+		// The extra brings Node along, which pyright would otherwise download when first run.
+		return ` "pyright[nodejs]"`, interpreter + " -B -m pyright --pythonpath " + interpreter
+	}
+	return "", ""
+}
+
+// pythonSources leaves out what it can, as few projects keep their docs, scripts and tests type-clean.
+func pythonSources(p project, file pyproject) string {
+	module := strings.NewReplacer("-", "_", ".", "_").Replace(strings.ToLower(file.Project.Name))
+	return p.quote(append(p.glob("src", module, module+".py"), ".")[0])
+}
+
+// pythonTests returns the tools to install, each after a space, and the command that runs the tests.
+func pythonTests(p project, interpreter string) (tools, command string) {
+	settings := p.read("pyproject.toml", "setup.cfg", "tox.ini", "pytest.ini", ".pytest.ini", "*requirements*.txt", "requirements/*.txt")
 	tests := p.glob("test*.py", "test*/test*.py")
 	sample := p.read(tests[:min(len(tests), 20)]...)
-	if !strings.Contains(sample, "unittest") || strings.Contains(settings+sample, "pytest") || strings.Contains(sample, "\ndef test") ||
-		p.has("pytest.ini", "conftest.py", "*/conftest.py") {
-		return tools + " pytest", all(verify, run+"pytest -q")
+	switch {
+	case strings.Contains(settings+sample, "pytest") || strings.Contains(sample, "\ndef test") || p.has("pytest.ini", "conftest.py", "*/conftest.py"):
+	case strings.Contains(p.read("manage.py"), "django"):
+		return "", interpreter + " -B manage.py test --noinput"
+	case strings.Contains(sample, "unittest"):
+		// Discovery from the top does not enter a folder that is not a package.
+		folder, _, nested := strings.Cut(tests[len(tests)-1], "/")
+		return "", interpreter + " -B -m unittest discover" + when(nested && !p.has(folder+"/__init__.py"), " -s "+p.quote(folder))
 	}
-	// Discovery from the top does not enter a folder that is not a package.
-	folder, _, nested := strings.Cut(tests[len(tests)-1], "/")
-	return tools, all(verify, run+"unittest discover"+when(nested && !p.has(folder+"/__init__.py"), " -s "+p.quote(folder)))
+	return " pytest" + when(strings.Contains(settings, "--cov"), " pytest-cov"), interpreter + " -B -m pytest -q"
 }

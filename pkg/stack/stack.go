@@ -2,6 +2,7 @@
 package stack
 
 import (
+	"context"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"pawl/pkg/git"
 	"pawl/pkg/internal/textfile"
 )
 
@@ -20,8 +22,29 @@ type Stack struct {
 	Copy   []string // settings files that tests commonly need; the caller drops any that git tracks
 }
 
+// Serves reports whether the setup is of any use to a verify command that the user chose.
+// A virtualenv is not, to a command that never enters it.
+func (s Stack) Serves(verify string) bool {
+	return !strings.Contains(s.Verify, ".venv") || containsAny(verify, ".venv", "uv run", "poetry run")
+}
+
 // Detect looks at the top of a checkout. It reports false if it knows no way to test the project.
-func Detect(dir string) (Stack, bool) { return detect(project{dir, runtime.GOOS == "windows"}) }
+// Committed files come first, as a workspace has no others: an ignored lock file or go.work must not shape a command.
+func Detect(dir string) (Stack, bool) {
+	ctx, onDisk := context.Background(), project{dir: dir, windows: runtime.GOOS == "windows"}
+	if repo, err := git.Open(ctx, dir); err == nil {
+		defer repo.Close()
+		committed := onDisk
+		committed.hides = func(path string) bool {
+			_, err := repo.Lookup(ctx, "HEAD:"+path)
+			return err != nil
+		}
+		if s, found := detect(committed); found && repo.IsTop(dir) {
+			return s, true
+		}
+	}
+	return detect(onDisk)
+}
 
 func detect(p project) (Stack, bool) {
 	// A package.json with no test script often only holds tools, so it comes last.
@@ -40,6 +63,8 @@ func detect(p project) (Stack, bool) {
 type project struct {
 	dir     string
 	windows bool
+	// hides, if set, says which files to pass over.
+	hides func(path string) bool
 }
 
 // glob lists the slash-separated paths that match any of the patterns.
@@ -48,7 +73,7 @@ func (p project) glob(patterns ...string) (found []string) {
 		matches, _ := fs.Glob(os.DirFS(p.dir), pattern)
 		found = append(found, matches...)
 	}
-	return found
+	return slices.DeleteFunc(found, func(path string) bool { return p.hides != nil && p.hides(path) })
 }
 
 func (p project) has(patterns ...string) bool { return len(p.glob(patterns...)) > 0 }
@@ -73,6 +98,18 @@ func when(condition bool, text string) string {
 		return text
 	}
 	return ""
+}
+
+func containsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
+// forShell picks the text for this platform's shell.
+func (p project) forShell(sh, cmd string) string {
+	if p.windows {
+		return cmd
+	}
+	return sh
 }
 
 // quote makes one argument of a file's name.

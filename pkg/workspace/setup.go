@@ -19,12 +19,19 @@ import (
 type SetupError struct{ Command, Output string }
 
 func (e *SetupError) Error() string {
-	return fmt.Sprintf("setup_cmd `%s` failed; mend it in repos.yaml, or install what it needs.\n%s", e.Command, e.Output)
+	mend := "mend it in repos.yaml, or install what it needs"
+	if shows(e.Output, readOnlySigns) {
+		// As when rustup, uv or a version manager wants a toolchain that the user does not have yet.
+		mend = "it writes outside the repo, which the sandbox does not allow. Run it once in your own checkout, or else set `sandbox: off` in system.yaml"
+	}
+	return fmt.Sprintf("setup_cmd `%s` failed; %s.\n%s", e.Command, mend, e.Output)
 }
 
 // setupRecord is what setup_cmd left in a workspace.
 type setupRecord struct {
 	Command string
+	// Verify is the verify_cmd by which build output was told from what was installed.
+	Verify string
 	// Commit has the manifests and lock files that the command ran with.
 	Commit git.Hash
 	// Roots are the untracked paths that it made.
@@ -48,8 +55,8 @@ func readSetupRecord(slot string) (record setupRecord) {
 
 // install runs setup_cmd, unless what it installed is still whole and the manifests are the same.
 func (w *Workspace) install(ctx context.Context) error {
-	command := w.pool.site.Config.SetupCmd
-	if w.setup.Command == command && (command == "" || w.sameManifests(ctx) && w.tidyInstalled()) {
+	command, verify := w.pool.site.Config.SetupCmd, w.pool.site.Config.VerifyCmd
+	if w.setup.Command == command && (command == "" || w.setup.Verify == verify && w.sameManifests(ctx) && w.tidyInstalled()) {
 		return nil
 	}
 	if ctx.Err() != nil {
@@ -68,12 +75,15 @@ func (w *Workspace) install(ctx context.Context) error {
 	if !outcome.Passed {
 		return &SetupError{Command: command, Output: outcome.Output}
 	}
-	if err := w.recordSetup(ctx, command); err != nil {
+	if err := w.recordSetup(ctx, setupRecord{Command: command, Verify: verify, Commit: w.at}); err != nil {
 		return err
 	}
 	// The command may have rewritten a tracked file, such as a lock file.
 	return w.resync(ctx)
 }
+
+// expireSetup has setup_cmd run again before the next command.
+func (w *Workspace) expireSetup() { _ = os.Remove(filepath.Join(w.slot, stampsFile)) }
 
 // resync prepares the same commit again, looking at every file.
 func (w *Workspace) resync(ctx context.Context) error {
@@ -102,15 +112,13 @@ func names(command, path string) bool {
 	return slices.Contains(words, path) || slices.Contains(words, "./"+path)
 }
 
-func (w *Workspace) recordSetup(ctx context.Context, command string) error {
+func (w *Workspace) recordSetup(ctx context.Context, record setupRecord) error {
 	dirt, err := w.tree.Dirt(ctx, nil)
 	if err != nil {
 		return err
 	}
-	record := setupRecord{Command: command, Commit: w.at}
 	for _, path := range dirt.Untracked {
-		// Bytecode beside the sources would go stale: Python checks it by whole seconds.
-		if path = strings.TrimSuffix(path, "/"); !isCargoTarget(w.Dir(), path) && filepath.Base(path) != "__pycache__" {
+		if path = strings.TrimSuffix(path, "/"); !isCargoTarget(w.Dir(), path) && !stack.Rebuilt(path, record.Verify) {
 			record.Roots = append(record.Roots, path)
 		}
 	}

@@ -4,9 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
+	"runtime"
+	"slices"
 	"time"
 
 	"pawl/pkg/proc"
+	"pawl/pkg/stack"
 )
 
 // outputLimit bounds what is kept of a command's output: its start and its end.
@@ -33,6 +37,7 @@ func (w *Workspace) shell(ctx context.Context, command string, options shellOpti
 	shared := w.pool.site.Shared
 	policy := w.Policy()
 	policy.Network, policy.PassEnv = options.network, w.pool.site.Config.PassEnv
+	policy.Programs = w.virtualenvPrograms()
 	tail := proc.NewTail(outputLimit)
 	output := shared.Redactor.Writer(tail)
 	timeout := cmp.Or(options.timeout, shared.timeout)
@@ -51,8 +56,23 @@ func (w *Workspace) shell(ctx context.Context, command string, options shellOpti
 		Passed: result.End == proc.Exited && result.Exit == 0, TimedOut: result.End == proc.TimedOut,
 		Exit: result.Exit, Output: tail.String(), Took: result.Took,
 	}
+	// The manifests may be the same, and yet the cache was emptied, or the first test needs a runner that none has before.
+	if !outcome.Passed && stack.LacksDownload(outcome.Output) {
+		w.expireSetup()
+	}
 	if outcome.TimedOut {
 		outcome.Output += fmt.Sprintf("\n[ended after %s; see timeouts.verify in system.yaml]", timeout)
 	}
 	return outcome, nil
+}
+
+// virtualenvPrograms is where the .venv that setup_cmd made has its programs, which tests call by their bare names.
+func (w *Workspace) virtualenvPrograms() string {
+	switch {
+	case !slices.Contains(w.setup.Roots, ".venv"):
+		return ""
+	case runtime.GOOS == "windows":
+		return filepath.Join(w.Dir(), ".venv", "Scripts")
+	}
+	return filepath.Join(w.Dir(), ".venv", "bin")
 }

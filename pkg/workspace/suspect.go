@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"pawl/pkg/stack"
 )
 
 // Suspicion is something that the tests may have in the user's checkout and lack in a check workspace.
@@ -24,23 +26,27 @@ var (
 	readOnlySigns = []string{"read-only file system", "erofs"}
 )
 
+func shows(output string, signs []string) bool {
+	lower := strings.ToLower(output)
+	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(lower, sign) })
+}
+
 // Suspect looks for a cause outside the code when the tests fail on a commit that nobody has changed.
 // It never runs them outside the sandbox to find out.
 func (l *Lab) Suspect(output string) Suspicion {
 	c, dir := l.pool.site.Config, l.pool.site.Repo.Dir
 	lower := strings.ToLower(output)
-	shows := func(signs []string) bool {
-		return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(lower, sign) })
-	}
 	switch {
-	case l.Sandboxed() && !c.VerifyNetwork && shows(noNetworkSigns):
+	case stack.LacksDownload(output):
+		return Suspicion{Sure: true, Mend: "The tests need a download that `setup_cmd` does not fetch: add it there, in repos.yaml."}
+	case l.Sandboxed() && !c.VerifyNetwork && shows(output, noNetworkSigns):
 		return Suspicion{Sure: true, Mend: "The tests reach for the network, which the sandbox does not give them: fetch what they need in `setup_cmd`, or set `verify_network: true` for this repo in repos.yaml."}
-	case l.Sandboxed() && shows(readOnlySigns):
+	case l.Sandboxed() && shows(output, readOnlySigns):
 		return Suspicion{Sure: true, Mend: "The tests write outside the repo, which the sandbox does not allow: point them at a temporary folder, or set `sandbox: off` in system.yaml."}
 	}
 	for _, folder := range []string{"node_modules", ".venv", "venv"} {
 		if c.SetupCmd == "" && !slices.Contains(c.Copy, folder) && exists(filepath.Join(dir, folder)) {
-			return Suspicion{Sure: shows(missingSigns) || strings.Contains(lower, folder), Mend: fmt.Sprintf("Your checkout has %s and Pawl's copies do not. If the tests need it, set `setup_cmd` in repos.yaml to the command that installs it.", folder)}
+			return Suspicion{Sure: shows(output, missingSigns) || strings.Contains(lower, folder), Mend: fmt.Sprintf("Your checkout has %s and Pawl's copies do not. If the tests need it, set `setup_cmd` in repos.yaml to the command that installs it.", folder)}
 		}
 	}
 	var hints []string
