@@ -3,6 +3,7 @@ package eval
 import (
 	"context"
 	"errors"
+	"path"
 	"regexp"
 	"slices"
 	"sync"
@@ -69,6 +70,13 @@ func readCommit(ctx context.Context, g *gate.Gate, step git.Step) (*commit, erro
 
 func readFile(ctx context.Context, repo *git.Repo, change git.Change) (f testFile, err error) {
 	f = testFile{Change: change, language: lang.Of(change.Path, nil)}
+	if path.Ext(f.Path) == "" && f.NewMode == git.Executable && !f.Binary {
+		script, err := repo.Read(ctx, string(f.New))
+		if err != nil {
+			return f, err
+		}
+		f.language = lang.Of(f.Path, script)
+	}
 	f.class = lang.ClassOf(f.Path, f.language)
 	if f.class != lang.Source && !f.class.ForTests() || f.Binary {
 		return f, nil

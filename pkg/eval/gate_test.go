@@ -2,7 +2,10 @@ package eval
 
 import (
 	"encoding/json"
+	"fmt"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
@@ -91,6 +94,24 @@ func TestGateWithNothingToReplay(t *testing.T) {
 	report, err := Gate(t.Context(), openGate(t, repo.Dir, "git --version"), GateOptions{})
 	if err != nil || !strings.Contains(report.String(), "nothing to replay") {
 		t.Errorf("got %q, %v", report, err)
+	}
+}
+
+func TestScriptWithoutExtensionIsReplayed(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the command is written for sh")
+	}
+	const head, check = "#!/bin/sh\n", "test_%s() {\n  [ \"$(./calc %[1]s 4)\" = %d ] || exit 1\n}\ntest_%[1]s\n"
+	source, tests := "double() { echo $(($1 * 2)); }\n", fmt.Sprintf(check, "double", 8)
+	repo := testenv.NewRepo(t, testenv.Files{"calc": head + source + "\"$@\"\n", "tests/calc.sh": tests})
+	if err := os.Chmod(filepath.Join(repo.Dir, "calc"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	repo.Commit("Make it a program", nil)
+	repo.Commit("Add next", testenv.Files{"calc": head + source + "next() { echo $(($1 + 1)); }\n\"$@\"\n", "tests/calc.sh": tests + fmt.Sprintf(check, "next", 5)})
+	report, err := Gate(t.Context(), openGate(t, repo.Dir, "sh tests/calc.sh"), GateOptions{Commits: 1})
+	if totals := report.Totals; err != nil || totals.Passed != (Share{1, 1}) || totals.Caught != (Share{4, 4}) || totals.CaughtFailing != 0 {
+		t.Errorf("got %v:\n%s", err, report)
 	}
 }
 

@@ -3,6 +3,7 @@ package eval
 import (
 	"context"
 	"hash/crc32"
+	"regexp"
 	"slices"
 
 	"pawl/pkg/git"
@@ -82,12 +83,27 @@ func (c *commit) withOldTest(ctx context.Context, sabotage Sabotage, alter func(
 		})
 		for n := range cases {
 			t := cases[(seed+n)%len(cases)]
-			if text, ok := alter(f.language, string(f.after[t.Start:t.End]), t.Body-t.Start); ok && f.class != lang.Helper && f.class != lang.Fixture {
-				return []rewrite{{f, slices.Concat(f.after[:t.Start], []byte(text), f.after[t.End:])}}, nil
+			text, ok := alter(f.language, string(f.after[t.Start:t.End]), t.Body-t.Start)
+			data := slices.Concat(f.after[:t.Start], []byte(text), f.after[t.End:])
+			if text == "" && t.Called {
+				data = regexp.MustCompile(`(?m)^.*\b`+regexp.QuoteMeta(t.Name)+`\b.*\n`).ReplaceAll(data, nil)
+			}
+			if ok && f.class != lang.Helper && f.class != lang.Fixture && !f.strandsImport(data) {
+				return []rewrite{{f, data}}, nil
 			}
 		}
 	}
 	return nil, err
+}
+
+// strandsImport reports whether new contents leave a Go import unused, so that the compiler would catch the copy for the gate.
+func (f testFile) strandsImport(data []byte) bool {
+	if f.language != lang.Go {
+		return false
+	}
+	whole := lang.Parse(f.language, f.after)
+	had, has := whole.Uses(), lang.Parse(f.language, data).Uses()
+	return slices.ContainsFunc(whole.Imported(), func(name string) bool { return had[name] > 0 && has[name] == 0 })
 }
 
 // otherTests reads a few test files that the commit leaves alone.

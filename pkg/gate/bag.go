@@ -1,6 +1,9 @@
 package gate
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // lines splits text after each newline.
 func lines(data []byte) []string { return strings.SplitAfter(string(data), "\n") }
@@ -14,6 +17,11 @@ func bagOf(items []string) bag {
 		b[item]++
 	}
 	return b
+}
+
+// lacks returns the items that are left once each in the bag has cancelled one. It empties the bag of those.
+func (b bag) lacks(items []string) []string {
+	return slices.DeleteFunc(slices.Clone(items), func(item string) bool { b[item]--; return b[item] >= 0 })
 }
 
 // holds reports whether every item is in the bag, as often as it occurs.

@@ -37,7 +37,7 @@ func (e edits) apply(t *testing.T, edit string) *file {
 
 func TestEditsToOldTests(t *testing.T) {
 	t.Parallel()
-	for _, e := range []edits{goEdits, testifyEdits, pytestEdits, unittestEdits, jestEdits, nodeEdits, rustEdits, javaEdits, sharpEdits, cEdits, shellEdits, dataEdits} {
+	for _, e := range []edits{goEdits, testifyEdits, pytestEdits, unittestEdits, jestEdits, nodeEdits, rustEdits, javaEdits, sharpEdits, cEdits, shellEdits, dataEdits, unknownEdits} {
 		for want, all := range map[bool][]string{true: e.weakened, false: e.fine} {
 			for _, edit := range all {
 				files := []*file{e.apply(t, edit)}
@@ -80,6 +80,12 @@ func TestName(t *testing.T) {
 			t.Error(n)
 		}
 	}
+	same := func(n int, name string) {
+		if Name(n) != name {
+			t.Error(n)
+		}
+	}
+	same(5, "five")
 	got := Name(3)
 	want := "three"
 	if got != want {
@@ -88,7 +94,7 @@ func TestName(t *testing.T) {
 }
 `, []string{
 	"tests := -> return\ntests :=", "t.Run( -> if tc.a == 9 {\ncontinue\n}\nt.Run(", "t.Run( -> if tc.a == 9 {\nbreak\n}\nt.Run(",
-	"range tests -> range tests[:1]", "TestAdd -> Testadd", `, 2: "two" -> `, "want: 18 -> want: 18, skip: true",
+	`same(5, "five") -> `, "range tests -> range tests[:1]", "TestAdd -> Testadd", `, 2: "two" -> `, "want: 18 -> want: 18, skip: true",
 	`want := "three" -> want := got`, `want := "three" -> want := Name(3)`, "got != tc.want -> got != tc.want && tc.a < 9",
 }, []string{
 	`"small" -> "a small number"`, `2: "two" -> 2: "two", 4: "four"`, `want := "three" -> const want = "three"`,
@@ -271,7 +277,19 @@ test_add() {
 test_add
 `, []string{"set -e -> ", "= 2 ] -> = 2 ] || true", "= 2 ] -> = 2 ] || echo wrong", "two=$ -> return\ntwo=$", "}\ntest_add -> }", "two=$ -> set +e\ntwo=$"}, []string{"set -e -> set -eu"}}
 
+var unknownEdits = edits{"test/words.js", "it('words', () => {\n  accepts({ valid: ['a', 'b'] });\n  refuses('1');\n});\n",
+	[]string{", 'b' -> ", "refuses('1'); -> "}, []string{"'b' -> 'b', 'c'", "'words' -> 'letters'"}}
+
 var dataEdits = edits{"testdata/sums.json", "[\n[1, 1, 2],\n[2, 3, 5]\n]\n", []string{",\n[2, 3, 5] -> "}, []string{"5] -> 5],\n[0, 0, 0]", "[1, 1, 2] -> [\n1,\n1,\n2\n]"}}
+
+func TestNewImportIsNoTestData(t *testing.T) {
+	t.Parallel()
+	const before = "import (\n\"testing\"\n)\n"
+	after := strings.Replace(before, "(", "(\n\"fmt\"", 1) + "func TestA(t *testing.T) { fmt.Print(F()) }\n"
+	if got := edited("a_test.go", before, after).claim(); got != noAssertion {
+		t.Errorf("got claim %d", got)
+	}
+}
 
 func TestClaimsOfNewTests(t *testing.T) {
 	t.Parallel()
@@ -291,6 +309,7 @@ func TestClaimsOfNewTests(t *testing.T) {
 		{"ATest.java", "class ATest { @Test(expected = E.class) public void a() { f(); } }", realClaim},
 		{"ATest.java", "class ATest { @Test public void a() { thrown.expect(E.class); f(); } }", realClaim},
 		{"a.test.js", "it('a', () => request(app).get('/').expect(200))", realClaim},
+		{"a_test.go", "func TestA(t *testing.T) {\ndefer func() {\nif r := recover(); r == nil {\nt.Error(1)\n}\n}()\nF()\n}", realClaim},
 		{"test_a.c", "void test_a(void) { mu_check(f() == 1); }", realClaim},
 	} {
 		if got := edited(c.name, "", c.text).claim(); got != c.want {

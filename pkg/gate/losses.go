@@ -34,12 +34,10 @@ func (s *stock) add(more stock) {
 // difference returns what an old test has lost, and what the one that carries it on has gained. Either may be nil.
 func difference(old, next *lang.Case) (lost, gained stock) {
 	old, next = cmp.Or(old, &lang.Case{}), cmp.Or(next, &lang.Case{})
-	gained = stock{slices.Clone(next.Assertions), slices.Clone(next.Rows), slices.Clone(next.Terms)}
+	gained = stock{slices.Clone(next.Assertions), slices.Clone(next.Rows), bagOf(old.Terms).lacks(next.Terms)}
 	lost.assertions = strike(old.Assertions, &gained.assertions, sameAssertion, renamedAssertion(old, next), strongerAssertion)
 	lost.assertions = slices.DeleteFunc(lost.assertions, func(a lang.Assertion) bool { return a.Strength == lang.Vacuous })
 	lost.rows = strike(old.Rows, &gained.rows, sameRow, widerRow)
-	had := bagOf(old.Terms)
-	gained.terms = slices.DeleteFunc(gained.terms, func(term string) bool { had[term]--; return had[term] >= 0 })
 	return lost, gained
 }
 
@@ -101,6 +99,9 @@ func (p *pairing) lossOf(c *lang.Case, assertions []lang.Assertion, rows []lang.
 		return at(next, "The command leaves out tests by their marks, and %s has a new one.", name)
 	case len(assertions) > 0:
 		return loss{p.home[c], assertions[0].Line, fmt.Sprintf("An assertion in %s was removed, loosened or put behind a condition: %s", name, p.home[c].before.line(assertions[0].Line))}, true
+	case next != nil && c.Name != "" && len(c.Assertions) == 0 && len(next.Assertions) == 0 && c.MustAssert && !terms.holds(bagOf(next.Terms).lacks(c.Terms)):
+		// Its checks are in a form that is not known here, so any call or value may be one.
+		return at(next, "A call or a value was taken out of %s.", name)
 	case len(rows) > 0:
 		return loss{p.home[c], rows[0].Line, fmt.Sprintf("A case of %s was removed or altered: %s", name, plain.Clip(strings.Join(rows[0].Values, ", "), 160))}, true
 	}

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -133,13 +134,13 @@ func (f *file) addsDocTests() bool {
 	return f.class == lang.Source && !bagOf(f.before.program.DocTests()).holds(f.after.program.DocTests())
 }
 
-// testedNames are the names on the lines that the change adds to the tests.
+// testedNames are the names on the lines that the change adds to the tests, and on the first line of any list that it extends.
 func (r *review) testedNames() bag {
 	names := bag{}
 	for _, f := range r.files {
-		code := f.after.tests.CodeLines()
+		code, data := f.after.tests.CodeLines(), f.after.tests.DataLines()
 		for _, line := range f.addedTests {
-			for _, name := range lang.Words(code[line-1]) {
+			for _, name := range lang.Words(code[line-1] + " " + code[cmp.Or(data[line], line)-1]) {
 				names[name]++
 			}
 		}

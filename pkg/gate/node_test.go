@@ -19,9 +19,12 @@ func TestNodeProject(t *testing.T) {
 	needShell(t, "node")
 	const name = "test/calc.test.js"
 	project := files{
-		"calc.js": "exports.add = (a, b) => a + b;\n",
-		"old.js":  "function a() {}\nfunction b() {}\nmodule.exports = { a, b };\n",
-		name:      nodeTest("calc", "assert.strictEqual(m.add(2, 3), 5)", "assert.strictEqual(m.add(2, 2), 4)"),
+		"calc.js":           "exports.add = (a, b) => a + b;\n",
+		"even.js":           "module.exports = (n) => n % 2 !== 1;\n",
+		"test/helper.js":    "exports.refuses = function (f, all) {\n  if (all.some(f)) throw new Error('accepted');\n};\n",
+		"test/even.test.js": "require('node:test')('odd', () => {\n  require('./helper').refuses(require('../even'), [\n3,\n]);\n});\n",
+		"old.js":            "function a() {}\nfunction b() {}\nmodule.exports = { a, b };\n",
+		name:                nodeTest("calc", "assert.strictEqual(m.add(2, 3), 5)", "assert.strictEqual(m.add(2, 2), 4)"),
 	}
 	source := files{"greet.js": "function greet(name) {\n  return `Hello, ${name}`;\n}\n\nmodule.exports = { greet };\n"}
 	greet := func(check string) files { return with(source, files{"test/greet.test.js": nodeTest("greet", check)}) }
@@ -34,6 +37,8 @@ func TestNodeProject(t *testing.T) {
 		scenario{name: "no test", change: source, want: task.Unproven},
 		scenario{name: "dead code and its export deleted", kind: task.Chore, change: files{"old.js": "function a() {}\nmodule.exports = { a };\n"}, says: "only deletes"},
 		scenario{name: "export swapped", kind: task.Chore, change: edit(project, "old.js", "{ a, b }", "{ a: b }"), want: task.Unproven},
+		scenario{name: "value added for a helper of another file", kind: task.Bugfix, says: "fail on the old source",
+			change: with(edit(project, "even.js", "% 2 !== 1", "% 2 === 0"), edit(project, "test/even.test.js", "3,", "3,\n-3,"))},
 		scenario{name: "refactor", kind: task.Refactor, change: edit(project, "calc.js", "a + b", "b + a"), runs: 2},
 		scenario{name: "expectation bent", change: with(edit(project, "calc.js", "a + b", "a * b"), test("5)", "6)")), want: task.TestsWeakened, says: "before this change fail"},
 		scenario{name: "skip", kind: task.Chore, change: test("test('case a'", "test.skip('case a'"), want: task.TestsWeakened},

@@ -87,6 +87,9 @@ func (f *File) helperAround(i int) string {
 	}
 	fn, ok := f.functionOf(i)
 	for n := 0; ok && fn.name == "" && n < 8; n++ {
+		if f.Language == Go && f.is(fn.at-1, ":=", "=") && !f.is(fn.at-3, ".") {
+			return f.at(fn.at - 2).text
+		}
 		fn, ok = f.functionOf(fn.at)
 	}
 	if !ok || f.isTestFunction(fn) {

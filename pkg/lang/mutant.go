@@ -126,6 +126,10 @@ func (f *File) weigh(m Mutant, i int, tested map[string]int) Mutant {
 			m.odds -= 30
 		case controlled && f.is(keyword, "if", "elif", "else"):
 			m.odds -= 6
+		case f.Language == Rust && f.is(start, "#") && f.is(start+2, "cfg"):
+			m.odds -= 40 // it may not be built here
+		case f.Language == Rust && f.is(start, "impl") && f.has(span{start, at}, "Debug"):
+			m.odds, m.Spare = m.odds-40, true
 		case f.isBlock(at):
 		case f.is(start, "while", "for") || f.is(at-1, "while", "for"):
 			m.odds -= 25 // it may never end

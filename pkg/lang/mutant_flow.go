@@ -9,6 +9,8 @@ func (f *File) tested(i int) span {
 		return f.choice(i)
 	case !f.is(i, "if", "elif") || f.is(i-1, "#"):
 		return span{}
+	case f.Language == Rust && f.is(f.seek(i, "=>", "{"), "=>"):
+		return span{i + 1, f.seek(i, "=>")}
 	case f.Language == Python && !f.startsStatement(i):
 		return span{i + 1, f.seek(i+1, "else", "for", "if", ",")}
 	}
@@ -124,6 +126,8 @@ func (f *File) alterTyped(s span) string {
 		return value + " + 1"
 	case f.Language == Go && strings.HasPrefix(result, "[]"):
 		return "append(" + f.text(fn.result) + "{*new(" + f.text(fn.result)[2:] + ")}, " + value + "...)"
+	case f.Language == Rust && strings.HasPrefix(result, "option<") && !f.is(s.from, "None", "if", "match"):
+		return "if true { None } else { " + f.text(s) + " }"
 	case f.Language == Rust && strings.HasPrefix(result, "vec<"):
 		return "{ let mut v: " + f.text(fn.result) + " = " + f.text(s) + "; v.pop(); v }"
 	}

@@ -10,10 +10,15 @@ func (f *File) tokenMutants(i int) []Mutant {
 	t := f.tokens[i]
 	var text string
 	var odds int
+	if f.isRelease(i) {
+		return nil
+	}
 	switch t.kind {
 	case number:
 		text, odds = nextNumber(t.text), 55
-		if f.is(i-1, "[") || f.is(i-1, ".", ";") && f.Language == Rust {
+		if f.Language == Rust && f.is(i-1, ".") {
+			return nil // a field of a tuple
+		} else if f.is(i-1, "[") || f.is(i-1, ";") && f.Language == Rust {
 			odds = 25 // an index, more likely to crash than to mislead
 		}
 	case quoted:
@@ -29,6 +34,17 @@ func (f *File) tokenMutants(i int) []Mutant {
 		return nil
 	}
 	return []Mutant{f.replace(span{i, i + 1}, text, brief(t.text)+" to "+brief(text), odds)}
+}
+
+// isRelease recognises the program's own version number, which goes up with a change and is no part of it.
+func (f *File) isRelease(i int) bool {
+	name := f.at(i - 1).text
+	if f.is(i-1, "=", ":") {
+		name = f.at(i - 2).text
+	}
+	name, value := strings.ToLower(name), strings.Trim(f.at(i).text, "\"'v")
+	return f.owner[i] < 0 && strings.Contains(name, "version") && !containsAny(name, "min_", "minversion", "max", "required") && value != "" && isDigit(value[0]) &&
+		(strings.Count(value, ".") == 2 || hasAnySuffix(name, "major", "minor", "patch"))
 }
 
 func nextNumber(text string) string {
@@ -90,7 +106,7 @@ func (f *File) oppositeOperator(i int) (string, int) {
 	// In typed languages < and * are also parts of types, which are not written with a space on both sides.
 	plain := spaced || f.Language == Python || numeric
 	switch {
-	case !binary:
+	case !binary, f.Language == Rust && t.text == "+" && !numeric && f.has(span{f.statementStart(i), i}, "impl", "dyn", "where", "fn", "trait"):
 	case oneOf(t.text, "==", "!=", "===", "!=="):
 		return swap(t.text, "==", "!=", "===", "!=="), 62
 	case oneOf(t.text, "<", ">", "<=", ">=") && (plain || len(t.text) == 2):

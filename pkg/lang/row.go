@@ -121,7 +121,12 @@ func (f *File) isBlock(open int) bool {
 // DataLines maps each line that continues a list or a long string to the line on which that began.
 func (f *File) DataLines() map[int]int {
 	lines := map[int]int{}
-	for i, t := range f.tokens {
+	for i := 0; i < len(f.tokens); i++ {
+		t := f.tokens[i]
+		if f.listsNames(i) {
+			i = f.seek(i)
+			continue
+		}
 		for line := t.line + 1; line <= t.last; line++ {
 			lines[line] = t.line
 		}

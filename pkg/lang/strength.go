@@ -84,7 +84,7 @@ func (f *File) cannotFail(a *Assertion, s span, variables int) bool {
 		return true
 	}
 	if variables == 0 {
-		return f.isStockAssertion(a.at) && !containsAny(strings.ToLower(a.Text), "called", "raises", "warns", "logs", "fail", "false")
+		return f.isStockAssertion(a.at) && !containsAny(strings.ToLower(a.Text), "called", "tohavebeen", "raises", "warns", "logs", "fail", "false")
 	}
 	return f.comparesWithItself(s)
 }
@@ -139,6 +139,8 @@ func (f *File) strengthOfFailure(s span, how string, variables int) Strength {
 	switch {
 	case variables == 0 || name == against || hasAnyPrefix(condition, "false&&") || hasAnySuffix(condition, "&&false"):
 		return Vacuous
+	case strings.Contains(f.text(span{max(s.from-6, 0), s.to}), "recover()") && strings.Contains(condition, "=="): // that the code panics
+		return Loose
 	case oneOf(against, "nil", "null", "NULL", "=null", "=undefined") && isError == strings.Contains(condition, "!="), hasAnySuffix(condition, "isNone"), strings.Contains(how, "typeof"):
 		return Weak
 	case strings.Contains(condition, "!=") && !strings.Contains(condition, "&&"):
