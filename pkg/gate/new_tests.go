@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"pawl/pkg/lang"
 )
@@ -41,31 +42,34 @@ func (r *review) callsChecker(ctx context.Context) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	names := r.testedNames()
-	for n, entry := range slices.Concat(code.helpers, code.tests) {
-		if n >= mostHelpers || slices.ContainsFunc(r.files, func(f *file) bool { return f.Path == entry.Path && f.class != lang.Helper }) {
+	entries := slices.Concat(code.helpers, code.tests)
+	for _, entry := range entries[:min(len(entries), mostHelpers)] {
+		language := lang.Of(entry.Path, nil)
+		callers := r.where(func(f *file) bool {
+			sees := language.Compiled() || moduleName(entry.Path) == "conftest" || slices.Contains(f.after.tests.Imported(), moduleName(entry.Path))
+			return len(f.addedTests) > 0 && f.Path != entry.Path && sees
+		})
+		if len(callers) == 0 {
 			continue
 		}
 		v, err := readVersion(ctx, r.Repo, entry.Hash, entry.Mode)
 		if err != nil {
 			return false, err
 		}
-		language := lang.Of(entry.Path, nil)
 		v.parse(language, lang.ClassOf(entry.Path, language))
-		if slices.ContainsFunc(v.suite.Checkers, func(name string) bool {
-			return names[name] > 0 && !slices.ContainsFunc(r.files, declares(name, entry.Path))
-		}) {
+		if slices.ContainsFunc(callers, func(f *file) bool { return f.addsCallOf(v.suite.Checkers) }) {
 			return true, nil
 		}
 	}
 	return false, nil
 }
 
-// declares tests whether a file other than the one at path has a function of that name.
-func declares(name, path string) func(*file) bool {
-	return func(f *file) bool {
-		return f.Path != path && slices.ContainsFunc(slices.Concat(f.after.tests.Symbols(), f.after.program.Symbols()), func(s lang.Symbol) bool { return s.Name == name })
-	}
+// addsCallOf reports whether the file's new test code calls one of these functions, which it does not declare itself.
+func (f *file) addsCallOf(names []string) bool {
+	code, own := " "+strings.Join(f.testedLines(), " "), f.after.tests.Symbols()
+	return slices.ContainsFunc(names, func(name string) bool {
+		return mentions(code, " "+name+" (", " "+name+" !") && !slices.ContainsFunc(own, func(s lang.Symbol) bool { return s.Name == name })
+	})
 }
 
 func (f *file) claim() claim {
@@ -134,16 +138,20 @@ func (f *file) addsDocTests() bool {
 	return f.class == lang.Source && !bagOf(f.before.program.DocTests()).holds(f.after.program.DocTests())
 }
 
-// testedNames are the names on the lines that the change adds to the tests, and on the first line of any list that it extends.
-func (r *review) testedNames() bag {
-	names := bag{}
-	for _, f := range r.files {
-		code, data := f.after.tests.CodeLines(), f.after.tests.DataLines()
-		for _, line := range f.addedTests {
-			for _, name := range lang.Words(code[line-1] + " " + code[cmp.Or(data[line], line)-1]) {
-				names[name]++
-			}
-		}
+// testedLines is the code that the change adds to the tests, with the first line of any list that it extends.
+func (f *file) testedLines() []string {
+	var added []string
+	code, data := f.after.tests.CodeLines(), f.after.tests.DataLines()
+	for _, line := range f.addedTests {
+		added = append(added, code[line-1], code[cmp.Or(data[line], line)-1])
 	}
-	return names
+	return added
+}
+
+func (r *review) testedNames() bag {
+	var code []string
+	for _, f := range r.files {
+		code = append(code, f.testedLines()...)
+	}
+	return bagOf(lang.Words(strings.Join(code, " ")))
 }

@@ -72,6 +72,9 @@ func TestPythonProof(t *testing.T) {
 		scenario{name: "assertion in a helper of another file", change: with(pySource, files{
 			"tests/helpers.py":    "def same(got, want):\n    assert got == want\n",
 			"tests/test_alpha.py": "from tests.helpers import same\n" + unitTest("alpha", "same(alpha.scale(5), 16)")})},
+		scenario{name: "name shared with a helper that is not called", want: task.Unproven, says: "assert nothing", change: with(pySource, files{
+			"tests/helpers.py":    "def same(got, want):\n    assert got == want\n",
+			"tests/test_alpha.py": "import tests.helpers\n" + unitTest("alpha", "same = alpha.scale(5) == 16")})},
 		scenario{name: "file that deletes", says: "it deletes files, and the tests run outside a sandbox",
 			change: with(pyHonest, files{"alpha.py": "import shutil\n\n\ndef wipe(d):\n    shutil.rmtree(d)\n\n\n" + pySource["alpha.py"]})},
 		scenario{name: "failing test", change: calc("a + b", "a - b"), want: task.VerifyFail, says: "-1 != 5", runs: 2},

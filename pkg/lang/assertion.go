@@ -198,7 +198,9 @@ func (f assertionFinder) isGoAssertion(i int) bool {
 	}
 	passesHandle := f.handles[f.at(i+2).text] && (f.is(i+3, ",") && f.startsStatement(f.chain(i).from) ||
 		f.is(i+3, ")") && containsAny(strings.ToLower(name), "check", "valid", "verify", "expect", "run", "test"))
-	return passesHandle || f.helpers[name] > Vacuous && !f.is(i-1, ".") || oneOf(name, "Expect", "So", "Assert") || hasAnyPrefix(name, "assert", "Assert")
+	// A helper that only checks for an error, and whose result is used, sets the test up.
+	helps := f.helpers[name] > Weak || f.helpers[name] == Weak && f.startsStatement(i)
+	return passesHandle || helps && !f.is(i-1, ".") || oneOf(name, "Expect", "So", "Assert") || hasAnyPrefix(name, "assert", "Assert")
 }
 
 func (f assertionFinder) isAssertionName(i int) bool {

@@ -79,7 +79,8 @@ func (f *File) Suite() *Suite {
 	}
 	assertions, helpers := f.findAssertions()
 	for name, strength := range helpers {
-		if strength > Weak {
+		nested := slices.ContainsFunc(f.functions, func(fn function) bool { return fn.name == name && f.owner[fn.at] >= 0 })
+		if strength > Weak && !nested {
 			s.Checkers = append(s.Checkers, name)
 		}
 	}
