@@ -35,8 +35,7 @@ func (e *Engine) Recover(ctx context.Context) error {
 	return err
 }
 
-// findLanded returns the commit by which a task is already on the branch, if there is one. The user may have
-// rebased it since, so the trailer counts as well as the id.
+// findLanded returns the commit by which a task is already on the branch, if there is one.
 func findLanded(ctx context.Context, p *project.Project, t task.Task) (git.Hash, error) {
 	c := t.Work.Candidate
 	if c.Landing == "" {
@@ -46,7 +45,7 @@ func findLanded(ctx context.Context, p *project.Project, t task.Task) (git.Hash,
 	if err != nil {
 		return "", err
 	}
-	return p.Repo.FindLine(ctx, git.Hash(c.Base), tip, land.Trailer(t.ID))
+	return land.Find(ctx, p.Repo, git.Hash(c.Base), tip, t)
 }
 
 func markCommitted(edit *ledger.Edit, commit git.Hash) {

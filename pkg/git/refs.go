@@ -72,7 +72,11 @@ func (r *Repo) Release(ctx context.Context, names ...string) error {
 	return err
 }
 
-// FindLine returns the newest commit after base and up to tip whose message has this text as a line, or "".
-func (r *Repo) FindLine(ctx context.Context, base, tip Hash, line string) (Hash, error) {
-	return asHash(r.git.output(ctx, "rev-list", "-1", "--basic-regexp", "--grep=^"+line+"$", string(base)+".."+string(tip), "--"))
+// WithLine lists the commits after base and up to tip whose message has this text as a line, the newest first.
+func (r *Repo) WithLine(ctx context.Context, base, tip Hash, line string) (commits []Hash, err error) {
+	out, err := r.git.output(ctx, "rev-list", "--basic-regexp", "--grep=^"+line+"$", string(base)+".."+string(tip), "--")
+	for id := range strings.FieldsSeq(out) {
+		commits = append(commits, Hash(id))
+	}
+	return commits, err
 }

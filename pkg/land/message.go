@@ -15,16 +15,19 @@ const (
 	lineWidth   = 72
 )
 
-// Trailer is the line by which a task's commit is known.
-func Trailer(id task.ID) string { return taskTrailer + " " + id.String() }
+func trailer(id task.ID) string { return taskTrailer + " " + id.String() }
+
+func subject(t task.Task) string { return plain.Clip(plain.Line(t.Title), 100) }
+
+// unforged keeps anyone's text from passing for the trailer by which a crashed run finds its commit.
+func unforged(text string) string { return strings.ReplaceAll(text, taskTrailer, "Pawl task:") }
 
 // Message words a task's commit: what was asked, what was proved, and who let what through.
 func Message(t task.Task, verifyCmd string) string {
 	c := t.Work.Candidate
-	subject := plain.Clip(plain.Line(t.Title), 100)
-	paragraphs := []string{subject}
+	paragraphs := []string{subject(t)}
 	asked, fromIssue := forge.WithoutMaterial(t.Instruction)
-	if why := plain.Line(strings.TrimPrefix(strings.TrimSpace(asked), subject)); why != "" {
+	if why := plain.Line(strings.TrimPrefix(strings.TrimSpace(asked), subject(t))); why != "" {
 		paragraphs = append(paragraphs, plain.Wrap(plain.Clip(why, 800), lineWidth))
 	}
 	facts := []string{fmt.Sprintf("Verified with: %s", plain.Clip(plain.Line(verifyCmd), 200))}
@@ -43,12 +46,11 @@ func Message(t task.Task, verifyCmd string) string {
 	for i, fact := range facts {
 		facts[i] = "- " + strings.ReplaceAll(plain.Wrap(fact, lineWidth-2), "\n", "\n  ")
 	}
-	// Nobody's text may pass for the trailer by which a crashed run finds its commit.
-	text := strings.ReplaceAll(strings.Join(append(paragraphs, strings.Join(facts, "\n")), "\n\n"), taskTrailer, "Pawl task:")
+	text := unforged(strings.Join(append(paragraphs, strings.Join(facts, "\n")), "\n\n"))
 	if fromIssue {
 		text = forge.Inert(text)
 	}
-	text += "\n\n" + Trailer(t.ID) + "\n"
+	text += "\n\n" + trailer(t.ID) + "\n"
 	if !c.ByPerson {
 		text += coAuthor + "\n"
 	}

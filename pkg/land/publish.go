@@ -37,7 +37,7 @@ func (s *Stack) Landed(ctx context.Context, t task.Task) (git.Hash, error) {
 	if err != nil || receipt.State == ledger.PullAbandoned {
 		return "", err
 	}
-	commit, err := s.find(ctx, t.ID, *receipt, head)
+	commit, err := s.find(ctx, t, *receipt, head)
 	if err == nil && receipt.Pushed != (commit != "") {
 		if receipt.Pushed = commit != ""; receipt.Pushed {
 			receipt.Commit = string(commit)
@@ -76,7 +76,7 @@ func (s *Stack) head(ctx context.Context, branch string, seen forge.Pull) (git.H
 }
 
 // find returns the task's commit in a branch, or "".
-func (s *Stack) find(ctx context.Context, id task.ID, receipt ledger.Receipt, head git.Hash) (git.Hash, error) {
+func (s *Stack) find(ctx context.Context, t task.Task, receipt ledger.Receipt, head git.Hash) (git.Hash, error) {
 	if head == "" {
 		return "", nil
 	}
@@ -90,7 +90,7 @@ func (s *Stack) find(ctx context.Context, id task.ID, receipt ledger.Receipt, he
 	if err != nil {
 		return "", err
 	}
-	return s.Repo.FindLine(ctx, base, head, Trailer(id))
+	return Find(ctx, s.Repo, base, head, t)
 }
 
 // create opens the pull request. The caller has just seen that there is none.

@@ -31,7 +31,7 @@ func (s *Stack) screen(ctx context.Context, pull *ledger.Pull, head git.Hash) er
 		if ledger.OwnsReceipt(t) {
 			continue
 		}
-		commit, err := s.find(ctx, t.ID, *receipt, head)
+		commit, err := s.find(ctx, t, *receipt, head)
 		switch {
 		case err != nil:
 		case commit != "" && pull.State == ledger.PullIntended:
