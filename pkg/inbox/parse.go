@@ -18,10 +18,12 @@ import (
 // literalFence is the info string of a code block that is one idea by itself, whatever it holds.
 const literalFence = "idea"
 
+const pastedBullet = "•"
+
 var (
 	// attachment matches a paragraph that is really a table, a pasted list or a link definition.
 	attachment = lazy(`\A\s*(?:[|•◦▪]|\[[^\]\n]+\]: |[^\n]*\|[^\n]*\n[ :-]*\|[ :|-]*\r?\n)`)
-	bullet     = lazy(`\A\s*(?:[-*+]|\d+[.)])\s*(\[[ xX]?\](?:\s+|\z))?`)
+	bullet     = lazy(`\A\s*(?:[-*+•]|\d+[.)])\s*(\[[ xX]?\](?:\s+|\z))?`)
 	repoPrefix = lazy("\\A[*`]*([^\\s:：*`]+)[*`]*[ \u00a0]?[:：][*`]*(?:[\\s\u00a0]|\\z|\\pL)")
 )
 
@@ -101,6 +103,14 @@ func (r *reader) take(node ast.Node, block span) {
 		if !attachment().MatchString(r.text[block.start:block.end]) {
 			r.takeParagraph(block)
 			return
+		} else if (r.open == nil || r.open.isItem) && strings.HasPrefix(strings.TrimSpace(r.text[block.start:block.end]), pastedBullet) {
+			r.takePastedList(block)
+			return
+		}
+	case *ast.CodeBlock:
+		if r.open == nil {
+			r.takeIndented(block)
+			return
 		}
 	case *ast.FencedCodeBlock:
 		if info := node.Info; info != nil && r.text[info.Segment.Start:info.Segment.Stop] == literalFence {
@@ -135,6 +145,35 @@ func (r *reader) takeParagraph(block span) {
 			r.begin(&draft{span: span{at, block.end}})
 		}
 		at += len(line)
+	}
+}
+
+// takePastedList reads a word processor's list, whose items Markdown takes for lines of one paragraph.
+func (r *reader) takePastedList(block span) {
+	at := block.start
+	for line := range strings.Lines(r.text[block.start:block.end]) {
+		if at == block.start || strings.HasPrefix(line, pastedBullet) {
+			r.begin(&draft{span: span{at, at}, isItem: true})
+		}
+		at += len(line)
+		r.open.end = at
+	}
+}
+
+// takeIndented reads indented text that follows no idea. Markdown takes it for code, but people indent their paragraphs.
+// After a blank line, a list or a deeper indent stays with the paragraph above.
+func (r *reader) takeIndented(block span) {
+	at, apart, depth := block.start, true, len(r.text)
+	for line := range strings.Lines(r.text[block.start:block.end]) {
+		text := strings.TrimLeft(line, " \t")
+		repo, _ := r.cutRepo(text)
+		indent, blank := len(line)-len(text), strings.TrimSpace(text) == ""
+		if r.open == nil || !blank && indent <= depth && (repo != "" || apart && !bullet().MatchString(text)) {
+			r.begin(&draft{span: span{at, at}})
+			depth = indent
+		}
+		at, apart = at+len(line), blank
+		r.open.end = at
 	}
 }
 
