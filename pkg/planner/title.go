@@ -11,6 +11,8 @@ const leastOverlap = 0.6
 
 var stopwords = strings.Fields("a an the to into from of for in on at by with and as is are be it its this that")
 
+var denials = strings.Fields("no not never don't doesn't stop")
+
 // title is a task's title, as words in lower case.
 type title struct {
 	all []string
@@ -45,7 +47,22 @@ func (t title) repeats(other title) bool {
 			return false
 		}
 	}
-	return !t.reverses(other) && !other.reverses(t)
+	return t.denies() == other.denies() && !t.reverses(other) && !other.reverses(t) && !t.opposes(other) && !other.opposes(t)
+}
+
+// denies tells "Do not show it" from "Show it".
+func (t title) denies() bool {
+	return slices.ContainsFunc(t.all, func(word string) bool { return slices.Contains(denials, word) })
+}
+
+// opposes tells "log in" from "log out", and "on" from "off", where one of the two is a stopword.
+func (t title) opposes(other title) bool {
+	for word, opposite := range map[string]string{"in": "out", "on": "off", "with": "without"} {
+		if slices.Contains(t.all, word) && slices.Contains(other.all, opposite) && !slices.Contains(t.all, opposite) {
+			return true
+		}
+	}
+	return false
 }
 
 // reverses tells "to JSON" from "from JSON", and "JSON to YAML" from "YAML to JSON".

@@ -20,6 +20,9 @@ func TestRepeats(t *testing.T) {
 		{"Highlight C", "Highlight C++", false},
 		{"Convert JSON to YAML", "Convert YAML to JSON", false},
 		{"Convert a config to JSON", "Convert a config from JSON", false},
+		{"Add log in button", "Add log out button", false},
+		{"Show archived notes in the list", "Do not show archived notes in the list", false},
+		{"Do not show archived notes", "Do not show the archived notes", true},
 		{"the", "a", false},
 	} {
 		if a, b := parseTitle(c.a), parseTitle(c.b); a.repeats(b) != c.repeats || b.repeats(a) != c.repeats {
