@@ -8,6 +8,7 @@ import (
 	"os"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/rs/zerolog"
 
@@ -27,6 +28,8 @@ type App struct {
 	progress Progress
 	redactor func() *secret.Redactor
 	logFile  *dailyLog
+	// newest is shared by the Apps of one ledger and log, which hide the secrets of the latest configuration.
+	newest *atomic.Pointer[App]
 }
 
 // Progress is told what a command is doing, from any goroutine.
@@ -62,13 +65,14 @@ func Open(ctx context.Context, home config.Home, progress Progress) (*App, error
 	if progress == nil {
 		progress = silent{}
 	}
-	a := &App{Config: cfg, progress: progress, redactor: lazyRedactor(cfg)}
+	a := &App{Config: cfg, progress: progress, redactor: lazyRedactor(cfg), newest: new(atomic.Pointer[App])}
+	a.newest.Store(a)
 	if a.Ledger, err = ledger.Open(ctx, home.Database()); err != nil {
 		return nil, err
 	}
 	a.openLog()
-	a.redactWith(a.Redact)
-	a.Ledger.Watch = a.logEvent
+	redact := func(text string) string { return a.newest.Load().Redact(text) }
+	a.Ledger.Redact, a.logFile.redact, a.Ledger.Watch = redact, redact, a.logEvent
 	return a, nil
 }
 
@@ -99,8 +103,12 @@ func lazyRedactor(cfg *config.Config) func() *secret.Redactor {
 	})
 }
 
-func (a *App) redactWith(redact func(string) string) {
-	a.Ledger.Redact, a.logFile.redact = redact, redact
+// reconfigured is the same open home with a configuration that was read later.
+func (a *App) reconfigured(cfg *config.Config) *App {
+	next := *a
+	next.Config, next.redactor = cfg, lazyRedactor(cfg)
+	a.newest.Store(&next)
+	return &next
 }
 
 // Close closes the ledger and the log.

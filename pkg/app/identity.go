@@ -12,7 +12,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/gofrs/flock"
 	"github.com/natefinch/atomic"
 )
 
@@ -24,11 +23,11 @@ type Identity struct{ seed []byte }
 // Identity reads the secret, and makes it the first time.
 func (a *App) Identity() (Identity, error) {
 	path := filepath.Join(a.Config.Home.StateDir(), "relay.key")
-	lock := flock.New(path + ".lock")
-	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), lock.Lock()); err != nil {
+	release, err := awaitLock(context.Background(), path+".lock")
+	if err != nil {
 		return Identity{}, err
 	}
-	defer lock.Close()
+	defer release()
 	seed, err := os.ReadFile(path)
 	if errors.Is(err, os.ErrNotExist) {
 		seed = make([]byte, seedSize)

@@ -18,30 +18,39 @@ var ErrLocked = errors.New("another run holds the lock; `pawl status` shows what
 // lockPatience outlasts a look by Running, which holds the lock for an instant.
 const lockPatience = 300 * time.Millisecond
 
-// holding does a job under a lock of the operating system's, which ends with its holder however that ends.
-func holding(ctx context.Context, path string, job func() error) error {
+// awaitLock takes a lock of the operating system's, which ends with its holder however that ends.
+func awaitLock(ctx context.Context, path string) (release func(), err error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
+		return nil, err
 	}
 	lock := flock.New(path)
-	defer lock.Close()
+	_, err = lock.TryLockContext(ctx, 10*time.Millisecond)
+	return func() { _ = lock.Close() }, err
+}
+
+// holding does a job under a lock, or returns ErrLocked.
+func holding(ctx context.Context, path string, job func() error) error {
 	patience, cancel := context.WithTimeout(ctx, lockPatience)
 	defer cancel()
-	if _, err := lock.TryLockContext(patience, 10*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
+	release, err := awaitLock(patience, path)
+	if errors.Is(err, context.DeadlineExceeded) {
 		return ErrLocked
 	} else if err != nil {
 		return err
 	}
+	defer release()
 	return job()
 }
 
-// Running reports whether some process is running tasks in this home.
-func (a *App) Running() bool {
-	lock := flock.New(a.Config.Home.RunLock())
+func isLocked(path string) bool {
+	lock := flock.New(path)
 	defer lock.Close()
 	free, err := lock.TryRLock()
 	return err == nil && !free
 }
+
+// Running reports whether some process is running tasks in this home.
+func (a *App) Running() bool { return isLocked(a.Config.Home.RunLock()) }
 
 // Stopped reports whether the kill switch is set.
 func (a *App) Stopped() bool { return a.Config.Home.Stopped() }

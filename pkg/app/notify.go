@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -75,6 +76,12 @@ func (a *App) tellNeeds(ctx context.Context) {
 	if a.Config.System.Notify.Ntfy == "" {
 		return
 	}
+	// Two runs that end together would each find the same news.
+	release, err := awaitLock(ctx, filepath.Join(a.Config.Home.StateDir(), "notify.lock"))
+	if a.warnUnsent(err); err != nil {
+		return
+	}
+	defer release()
 	a.warnUnsent(a.tellNews(ctx, needsSent, func(news []report.Need) error {
 		// A scheduled job that fails says so itself.
 		for _, job := range schedule.Results(a.Config.Home) {

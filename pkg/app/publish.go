@@ -53,11 +53,11 @@ func (a *App) New(ctx context.Context, p Project) (Published, error) {
 	if err != nil || p.NoGitHub {
 		return Published{Name: added.Name, Path: added.Path}, err
 	}
-	grown := *a
-	if grown.Config, err = config.Load(a.Config.Home); err != nil {
+	grown, err := config.Load(a.Config.Home)
+	if err != nil {
 		return Published{}, err
 	}
-	published, err := grown.Publish(ctx, p.Name)
+	published, err := a.reconfigured(grown).Publish(ctx, p.Name)
 	if err != nil {
 		err = fmt.Errorf("%w\n%s is made and on the allowlist; `pawl publish %s` does the rest", err, added.Path, p.Name)
 	}

@@ -156,6 +156,19 @@ func (l *link) whyWaiting(commits []git.Outgoing, landed map[string]bool, remove
 	return &obstacle{task.Approval, problem, "This repo has `push: approve`."}
 }
 
+// transfer is one of the two that go with a run.
+type transfer struct {
+	words string
+	level zerolog.Level
+	// queues waits for another process that is at the remote. That one pulls too, so a pull need not.
+	queues bool
+}
+
+var (
+	pulling = transfer{words: "pull from", level: zerolog.InfoLevel}
+	pushing = transfer{words: "push to", level: zerolog.WarnLevel, queues: true}
+)
+
 // pullAll runs before a run's work, so that the work starts from what the remotes have.
 // What is in the way is only logged, since pushAll meets it again.
 func (a *App) pullAll(ctx context.Context, projects *project.Set, direct bool) {
@@ -164,18 +177,20 @@ func (a *App) pullAll(ctx context.Context, projects *project.Set, direct bool) {
 		ctx, cancel = context.WithTimeout(ctx, directPatience)
 		defer cancel()
 	}
-	a.eachLink(ctx, projects, "pull from", zerolog.InfoLevel, (*link).pull)
+	a.eachLink(ctx, projects, pulling, (*link).pull)
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		a.Log.Log().Msgf("no pull in %s, so work starts from the branch as it is", directPatience)
 	}
 }
 
-func (a *App) pushAll(ctx context.Context, projects *project.Set) {
-	a.eachLink(ctx, projects, "push to", zerolog.WarnLevel, (*link).pushUnasked)
+func (a *App) pushAll(ctx context.Context) {
+	projects := a.branches()
+	defer projects.Close()
+	a.eachLink(ctx, projects, pushing, (*link).pushUnasked)
 }
 
 // eachLink does a job on every repo that has push on, all at once. A failure fails nothing.
-func (a *App) eachLink(ctx context.Context, projects *project.Set, action string, level zerolog.Level, job func(*link, context.Context) error) {
+func (a *App) eachLink(ctx context.Context, projects *project.Set, way transfer, job func(*link, context.Context) error) {
 	ctx, done := a.Config.Home.UntilStopped(ctx, errStopped)
 	defer done()
 	var jobs sync.WaitGroup
@@ -186,14 +201,14 @@ func (a *App) eachLink(ctx context.Context, projects *project.Set, action string
 			continue
 		}
 		jobs.Go(func() {
-			slow := time.AfterFunc(quietWait, func() { a.Log.Log().Msgf("%s: waiting to %s its remote", repo.Name, action) })
+			slow := time.AfterFunc(quietWait, func() { a.Log.Log().Msgf("%s: waiting to %s its remote", repo.Name, way.words) })
 			defer slow.Stop()
 			p, err := projects.Get(ctx, repo.Name)
-			if err == nil {
+			if err == nil && (way.queues || !isLocked(a.linkLock(repo.Name))) {
 				err = a.withLink(ctx, p, func(l *link) error { return job(l, ctx) })
 			}
 			if err != nil && ctx.Err() == nil {
-				a.Log.WithLevel(level).Str("repo", repo.Name).Msg(err.Error())
+				a.Log.WithLevel(way.level).Str("repo", repo.Name).Msg(err.Error())
 			}
 		})
 	}

@@ -4,11 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
-	"time"
-
-	"github.com/gofrs/flock"
 
 	"pawl/pkg/config"
 	"pawl/pkg/forge"
@@ -81,13 +77,17 @@ func (a *App) stateAfter(ctx context.Context, name string, job func(*link) error
 	return a.RepoState(ctx, name)
 }
 
-// withProject opens a repo for its branch alone. It has no sandbox, so nothing may be run in it.
+// branches opens repos for their branches alone. They have no sandbox, so nothing may be run in them.
+func (a *App) branches() *project.Set {
+	return &project.Set{Config: a.Config, Ledger: a.Ledger, Shared: workspace.NewShared(a.Config.System, nil, nil, nil)}
+}
+
 func (a *App) withProject(ctx context.Context, name string, use func(*project.Project) error) error {
 	entry, err := a.RepoNamed(name)
 	if err != nil {
 		return err
 	}
-	projects := &project.Set{Config: a.Config, Ledger: a.Ledger, Shared: workspace.NewShared(a.Config.System, nil, nil, nil)}
+	projects := a.branches()
 	defer projects.Close()
 	p, err := projects.Get(ctx, entry.Name)
 	if err != nil {
@@ -96,17 +96,18 @@ func (a *App) withProject(ctx context.Context, name string, use func(*project.Pr
 	return use(p)
 }
 
+func (a *App) linkLock(repo string) string {
+	return filepath.Join(a.Config.Home.StateDir(), "remote-"+digest(repo)+".lock")
+}
+
 // withLink does a job on a repo and its remote, one process at a time, and records what came of it.
 func (a *App) withLink(ctx context.Context, p *project.Project, job func(*link) error) error {
 	name := p.Config.Name
-	if err := os.MkdirAll(a.Config.Home.StateDir(), 0o700); err != nil {
+	release, err := awaitLock(ctx, a.linkLock(name))
+	if err != nil {
 		return err
 	}
-	lock := flock.New(filepath.Join(a.Config.Home.StateDir(), "remote-"+digest(name)+".lock"))
-	defer lock.Close()
-	if _, err := lock.TryLockContext(ctx, 50*time.Millisecond); err != nil {
-		return err
-	}
+	defer release()
 	stored, err := a.Ledger.Remote(ctx, name)
 	if err != nil {
 		return err

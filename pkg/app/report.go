@@ -69,7 +69,9 @@ func (a *App) refreshCSV(ctx context.Context) {
 func (a *App) deliver(ctx context.Context, r report.Report) (err error) {
 	path := r.File(a.Config.Home)
 	if _, missing := os.Stat(path); r.Now != nil || missing != nil {
-		err = writeWhole(path, []byte(r.Markdown()))
+		if err = writeWhole(path, []byte(r.Markdown())); err == nil {
+			err = r.MarkSaved(ctx, a.Ledger)
+		}
 	}
 	if r.Now != nil {
 		a.warnUnsent(a.sendReport(ctx, r))

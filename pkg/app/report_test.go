@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -106,6 +107,63 @@ func TestAReportThatCatchesUpIsOfTheDayItWasDue(t *testing.T) {
 	}
 	if page, err := savedPage(a.Config.Home, report.Period{Day: due}); !strings.Contains(page, "Add alpha") {
 		t.Errorf("saved %q, %v", page, err)
+	}
+}
+
+func TestWhatLandsAfterAReportIsInTheNext(t *testing.T) {
+	a, ctx := openHome(t, testenv.NewWorld(t)), t.Context()
+	at := func(day, hour int) {
+		a.Ledger.Now = func() time.Time { return time.Date(2030, 3, day, hour, 0, 0, 0, time.Local) }
+	}
+	land := func(text string) {
+		added, _ := a.Submit(ctx, Submission{Text: text})
+		if landed, err := a.Await(ctx, added.ID); landed.State != task.Committed {
+			t.Fatal(landed, err)
+		}
+	}
+	reported := func() string {
+		r, err := a.Report(ctx, report.Period{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return r.Markdown()
+	}
+	at(1, 18)
+	land("Add alpha")
+	at(1, 19)
+	reported()
+	at(1, 20)
+	land("Add beta")
+	at(4, 19)
+	for range 2 {
+		if page := reported(); !strings.Contains(page, "0 commits") || !strings.Contains(page, "calc: Add beta") || strings.Contains(page, "alpha") {
+			t.Error(page)
+		}
+	}
+	if at(5, 19); strings.Contains(reported(), "beta") {
+		t.Error("it is told twice")
+	}
+}
+
+func TestRunsThatEndTogetherSendANeedOnce(t *testing.T) {
+	var sent atomic.Int32
+	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
+		sent.Add(1)
+		time.Sleep(100 * time.Millisecond)
+	}))
+	defer server.Close()
+	w := testenv.NewWorld(t)
+	w.Set("system", "notify: {ntfy: '"+server.URL+"/a-long-made-up-topic'}")
+	a := openHome(t, w)
+	if _, err := a.Submit(t.Context(), Submission{Text: "Deploy to production"}); err != nil {
+		t.Fatal(err)
+	}
+	var runs sync.WaitGroup
+	for range 3 {
+		runs.Go(func() { a.tellNeeds(t.Context()) })
+	}
+	if runs.Wait(); sent.Load() != 1 {
+		t.Errorf("sent %d times", sent.Load())
 	}
 }
 

@@ -33,12 +33,6 @@ func NewService(ctx context.Context, home config.Home, progress Progress) (*Serv
 		return nil, err
 	}
 	s := &Service{first: a, current: a, read: time.Now(), kicks: make(chan struct{}, 1), feed: feed{ledger: a.Ledger, grown: make(chan struct{})}}
-	a.redactWith(func(text string) string {
-		s.mu.Lock()
-		current := s.current
-		s.mu.Unlock()
-		return current.Redact(text)
-	})
 	ctx, s.stop = context.WithCancel(ctx)
 	s.done.Go(func() { s.feed.poll(ctx) })
 	s.done.Go(func() { s.work(ctx) })
@@ -64,9 +58,7 @@ func (s *Service) App() (*App, error) {
 	if err != nil {
 		return s.current, err
 	}
-	next := *s.first
-	next.Config, next.redactor = cfg, lazyRedactor(cfg)
-	s.current, s.read = &next, time.Now()
+	s.current, s.read = s.first.reconfigured(cfg), time.Now()
 	return s.current, nil
 }
 
@@ -80,17 +72,22 @@ func (s *Service) Kick() {
 }
 
 func (s *Service) work(ctx context.Context) {
+	var reset <-chan time.Time
 	for {
 		select {
 		case <-ctx.Done():
 			return
 		case <-s.kicks:
+		case <-reset:
 		}
 		a, err := s.App()
 		if err == nil && a.Running() {
 			err = ErrLocked
 		} else if err == nil {
-			_, err = a.Run(ctx, engine.Options{Asked: true})
+			var summary engine.Summary
+			if summary, err = a.Run(ctx, engine.Options{Asked: true}); !summary.Reset.IsZero() {
+				reset = time.After(time.Until(summary.Reset))
+			}
 		}
 		switch {
 		case errors.Is(err, ErrLocked):

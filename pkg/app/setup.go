@@ -41,7 +41,12 @@ func AddRepo(ctx context.Context, home config.Home, entry config.Repo) (added Ad
 	if !repo.IsTop(entry.Path) {
 		return added, Usagef("%s is inside the repo %s; add that folder, and use --verify to test only a part of it", entry.Path, repo.Dir)
 	}
-	entry.Path, entry.Name = repo.Dir, cmp.Or(entry.Name, config.NameFrom(filepath.Base(repo.Dir)))
+	if entry.Path = repo.Dir; entry.Name == "" {
+		entry.Name = config.NameFrom(filepath.Base(repo.Dir))
+		if err := refuseInheritance(ctx, home, entry); err != nil {
+			return added, err
+		}
+	}
 	if entry.Branch == "" {
 		if entry.Branch, err = repo.CurrentBranch(ctx); err != nil {
 			return added, err

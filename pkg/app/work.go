@@ -74,26 +74,48 @@ func (a *App) Run(ctx context.Context, options engine.Options) (summary engine.S
 	if err := a.checkRun(options); err != nil {
 		return summary, err
 	}
-	err = a.withEngine(ctx, func(e *engine.Engine) error {
-		defer schedule.KeepAwake()()
-		err := holding(ctx, a.Config.Home.RunLock(), func() error {
-			// The next run may start during this one's push, and is to find the workspaces free.
-			defer e.Projects.Close()
-			a.pullAll(ctx, e.Projects, options.Asked)
-			summary, err = e.Run(ctx, options)
-			a.Log.Info().Interface("summary", summary).AnErr("error", err).Msg("run ended")
-			if ctx.Err() == nil {
-				a.tidyUp(ctx, e.Projects)
-			}
-			return err
-		})
-		// Outside the lock, so that a slow remote holds up no work.
-		if ctx.Err() == nil && !errors.Is(err, ErrLocked) {
-			a.pushAll(ctx, e.Projects)
-			a.tellNeeds(ctx)
+	defer schedule.KeepAwake()()
+	began := false
+	err = holding(ctx, a.Config.Home.RunLock(), func() (err error) {
+		for more := true; more; more = err == nil && summary.Outdated {
+			a = a.upToDate()
+			err = a.withEngine(ctx, func(e *engine.Engine) (err error) {
+				began = true
+				summary, err = a.runOnce(ctx, e, options)
+				return err
+			})
+			options.After = &summary
 		}
 		return err
 	})
+	// Outside the lock, so that a slow remote holds up no work.
+	if began && ctx.Err() == nil {
+		a.upToDate().pushAll(ctx)
+		a.tellNeeds(ctx)
+	}
+	return summary, err
+}
+
+func (a *App) upToDate() *App {
+	if newer := a.Config.Newer(); newer != nil {
+		return a.reconfigured(newer)
+	}
+	return a
+}
+
+// runOnce works for as long as the configuration stays as it is.
+func (a *App) runOnce(ctx context.Context, e *engine.Engine, options engine.Options) (engine.Summary, error) {
+	e.Outdated = func() bool { return a.Config.Newer() != nil }
+	a.pullAll(ctx, e.Projects, options.Asked)
+	summary, err := e.Run(ctx, options)
+	if summary.Outdated {
+		a.Log.Log().Msg("the configuration has changed, and the run goes on with the new one")
+		return summary, err
+	}
+	a.Log.Info().Interface("summary", summary).AnErr("error", err).Msg("run ended")
+	if ctx.Err() == nil {
+		a.tidyUp(ctx, e.Projects)
+	}
 	return summary, err
 }
 

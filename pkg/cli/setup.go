@@ -9,6 +9,7 @@ import (
 
 	"pawl/pkg/app"
 	"pawl/pkg/config"
+	"pawl/pkg/plain"
 )
 
 func initCommand() *cli.Command {
@@ -64,9 +65,12 @@ func repoCommand() *cli.Command {
 				Name: "remove", Usage: "take a repo off the allowlist", ArgsUsage: "NAME",
 				Description: example("Its files and its tasks stay, and nothing more runs there.", "pawl repo remove calc"),
 				Action: action(1, 1, func(c *call) error {
-					err := config.RemoveRepo(c.home, c.args[0])
+					open, err := app.RemoveRepo(c.ctx, c.home, c.args[0])
 					if err == nil {
 						c.printf("Removed %s from %s.\n", c.args[0], c.home.ReposFile())
+					}
+					if open > 0 {
+						c.printf("It has %s left, to run if you add it again; `pawl tasks --repo %s` lists them.\n", plain.Count(open, "task"), c.args[0])
 					}
 					return err
 				}),

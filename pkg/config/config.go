@@ -13,6 +13,8 @@ type Config struct {
 	System  System
 	Repos   []Repo
 	Drivers Drivers
+
+	sources []string
 }
 
 // Repo finds a repository by its name, in any letter case.

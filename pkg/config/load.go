@@ -16,11 +16,11 @@ type allowlist struct {
 
 // Load reads a home's configuration. A missing file or key takes its default; every error is an *Error.
 func Load(home Home) (*Config, error) {
+	c := &Config{Home: home, sources: sources(home)}
 	d, err := readDocument(home.ReposFile())
 	if err != nil {
 		return nil, err
 	}
-	c := &Config{Home: home}
 	if c.Repos, err = loadRepos(home, d); err != nil {
 		return nil, err
 	}

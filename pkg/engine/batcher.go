@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"strings"
 	"sync"
 	"time"
 
@@ -30,6 +31,10 @@ type batch struct {
 }
 
 type reviewer func(context.Context, []prompt.Change) (map[task.ID]task.Review, error)
+
+func authorsOf(change prompt.Change) string {
+	return strings.Join(change.Task.Work.Candidate.Authors(), " ")
+}
 
 func (b *batcher) expect() {
 	b.mu.Lock()
@@ -67,7 +72,7 @@ func (b *batcher) submit(ctx context.Context, change prompt.Change, size int, wa
 		case <-ctx.Done():
 		}
 		b.mu.Lock()
-		if author := change.Task.Work.Candidate.Author; b.filling[author] == joined {
+		if author := authorsOf(change); b.filling[author] == joined {
 			b.seal(author)
 		}
 		b.mu.Unlock()
@@ -92,7 +97,7 @@ func (b *batcher) join(change prompt.Change, size int) (joined *batch, leads boo
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	defer b.arrive()
-	author := change.Task.Work.Candidate.Author
+	author := authorsOf(change)
 	if joined = b.filling[author]; joined == nil || size == 1 {
 		joined, leads = &batch{closed: make(chan struct{}), done: make(chan struct{})}, true
 	}

@@ -42,7 +42,7 @@ func (f *flight) checkCandidate(ctx context.Context) error {
 		return f.rollBack(ctx, open, evidence.Notes, record)
 	}
 	// A person who has approved the diff stands in for the reviewer.
-	if f.reviewed(f.task, c.Author) && c.Decision == nil {
+	if f.reviewed(f.task, c.Authors()...) && c.Decision == nil {
 		return f.save(ctx, func(edit *ledger.Edit) {
 			record(edit)
 			edit.Work.Step = task.StepReview

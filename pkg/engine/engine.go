@@ -24,6 +24,9 @@ type Engine struct {
 	// Unanswered, if set, is called once a supervised agent has waited a while for a person.
 	Unanswered func(context.Context)
 
+	// Outdated, if set, reports whether the configuration has changed. A run then ends after the steps that are under way.
+	Outdated func() bool
+
 	connect   sync.Once
 	github    *forge.Paced
 	githubErr error
@@ -41,6 +44,8 @@ type Options struct {
 	Asked bool
 	// Only runs one task and nothing else. An undo runs even while the kill switch is set.
 	Only task.ID
+	// After is an Outdated run for this one to carry on, within the same limit and time.
+	After *Summary
 }
 
 // Summary is what a run did.
@@ -53,25 +58,32 @@ type Summary struct {
 	Took      time.Duration `json:"-"`
 	// Ended says why the run went no further.
 	Ended string `json:"ended"`
+	// Reset is when a quota that the run did not wait for comes back, if there is one.
+	Reset time.Time `json:"-"`
+	// Outdated means that the run ended only because the configuration changed.
+	Outdated bool `json:"-"`
+
+	tally tally
 }
 
 // The causes with which a flight's context ends.
 var (
 	errStopped   = errors.New("stopped by the kill switch; `pawl resume` lifts it")
 	errOvertime  = errors.New("the run reached its time limit, timeouts.run")
+	errOutdated  = errors.New("the configuration has changed")
 	errCancelled = errors.New("cancelled")
 )
 
 // Run works until there is nothing more that it may do. An error means that the ledger itself failed.
 func (e *Engine) Run(ctx context.Context, options Options) (Summary, error) {
-	started := time.Now()
 	if err := e.Recover(ctx); err != nil {
 		return Summary{}, err
 	}
 	r := newRun(e, options)
 	err := r.loop(ctx)
 	r.releaseRefs(context.WithoutCancel(ctx))
-	r.summary.Calls, r.summary.Took = e.Calls(), time.Since(started)
+	r.summary.Calls += e.Calls()
+	r.summary.Took, r.summary.tally = time.Since(r.started), r.tally
 	return r.summary, err
 }
 

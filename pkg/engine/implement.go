@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"pawl/pkg/agent"
@@ -90,7 +91,9 @@ func (f *flight) attempt(ctx context.Context, seat *crew.Seat) (*attempt, error)
 	if job.Prompt, err = f.Prompts.Render(a.data); err != nil {
 		return nil, err
 	}
-	if a.result, err = seat.Call(ctx, job, w); err == nil && a.result.Failure == "" {
+	if a.result, err = seat.Call(ctx, job, w); err == nil && w.Deleted() {
+		return nil, errors.New("the workspace was deleted during the call; the next run builds another")
+	} else if err == nil && a.result.Failure == "" {
 		a.commit, a.unreadable = w.Snapshot(context.WithoutCancel(ctx))
 	}
 	return a, err
@@ -122,6 +125,10 @@ func (f *flight) prepareAttempt(ctx context.Context, a *attempt) (err error) {
 	if a.data.Follows, err = f.follows(ctx); err != nil || t.Work.Carried == "" {
 		return err
 	}
+	// Starting afresh is better than a change that nobody is left to review.
+	if len(f.Seniors(append(f.earlierAuthors(a), a.author)...).Agents) == 0 && len(f.Seniors(a.author).Agents) > 0 {
+		return nil
+	}
 	carried := git.Hash(t.Work.Carried)
 	tree, err := repo.Replay(ctx, carried, tip)
 	switch {
@@ -139,6 +146,15 @@ func (f *flight) prepareAttempt(ctx context.Context, a *attempt) (err error) {
 	a.data.Carried = true
 	a.start, err = repo.NewCommit(ctx, tree, "Carried", tip)
 	return err
+}
+
+// earlierAuthors lists who else wrote the last candidate.
+func (f *flight) earlierAuthors(a *attempt) []string {
+	last := f.task.Work.Candidate
+	if last == nil {
+		return nil
+	}
+	return slices.DeleteFunc(last.Authors(), func(name string) bool { return name == a.author })
 }
 
 func (f *flight) follows(ctx context.Context) (*task.Task, error) {
@@ -193,10 +209,13 @@ func (f *flight) judgeAttempt(ctx context.Context, a *attempt) error {
 	if err := f.open.Repo.Keep(ctx, f.task.ID.String(), a.commit); err != nil {
 		return err
 	}
+	candidate := &task.Candidate{Base: string(a.base.tip), Commit: string(a.commit), Author: a.author, BaseRed: flaw.redTip != ""}
+	if a.data.Carried || a.data.EarlierDiff != "" {
+		candidate.Earlier = f.earlierAuthors(a)
+	}
 	return f.save(ctx, func(edit *ledger.Edit) {
 		spend(edit)
-		edit.Work.Step = task.StepCheck
-		edit.Work.Candidate = &task.Candidate{Base: string(a.base.tip), Commit: string(a.commit), Author: a.author, BaseRed: flaw.redTip != ""}
+		edit.Work.Step, edit.Work.Candidate = task.StepCheck, candidate
 	})
 }
 

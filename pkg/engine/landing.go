@@ -100,8 +100,11 @@ func (f *flight) land(ctx context.Context) error {
 	return nil
 }
 
-// intend writes the landing down before it happens. It is the last moment at which a cancellation counts.
+// intend writes the landing down before it happens. It is the last moment at which a cancellation, or a change of the configuration, counts.
 func (f *flight) intend(ctx context.Context, commit git.Hash) error {
+	if f.outdated() {
+		return errOutdated
+	}
 	err := f.save(ctx, func(edit *ledger.Edit) { edit.Work.Candidate.Landing = string(commit) })
 	if err == nil && f.task.Cancelling {
 		return errCancelled

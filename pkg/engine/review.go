@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,7 +32,8 @@ func (f *flight) review(ctx context.Context) error {
 		return f.fail(ctx, f.flawOfCandidate(nil).because(task.TooLarge, err.Error()+"; leave out generated files, or make a smaller change"))
 	}
 	nobody, unavailable := errors.AsType[*crew.UnavailableError](err)
-	if unavailable && !nobody.Garbled && f.Config.System.Review.WhenUnavailable == config.UnavailableCommit && len(c.Evidence.Findings) == 0 {
+	undisputed := len(c.Evidence.Findings) == 0 && f.task.Work.Objection == ""
+	if unavailable && !nobody.Garbled && undisputed && f.Config.System.Review.WhenUnavailable == config.UnavailableCommit {
 		return f.conclude(ctx, func(edit *ledger.Edit) { edit.Note("not reviewed, as review.when_unavailable allows: " + err.Error()) })
 	} else if err != nil {
 		return err
@@ -43,7 +45,9 @@ func (f *flight) review(ctx context.Context) error {
 	})
 	c.Review = &review
 	record := func(edit *ledger.Edit) {
-		edit.Work.Candidate.Review = &review
+		if edit.Work.Candidate.Review = &review; review.Verdict != task.Approve {
+			edit.Work.Objection = cmp.Or(review.Reason, "No reason was given.")
+		}
 		f.logStep(edit, "review", fmt.Sprintf("%s says %s: %s", review.Agent, review.Verdict, plain.Clip(plain.Line(review.Reason), 300)))
 	}
 	if review.Verdict == task.Approve {
@@ -111,13 +115,13 @@ func (f *flight) wholeDiff(ctx context.Context) (string, error) {
 
 var errTooLongToReview = fmt.Errorf("the diff is over %d KB, which is too long to review whole", diffLimit>>10)
 
-// askReviewer makes one call for all the changes, which have one author.
+// askReviewer makes one call for all the changes, which have the same authors.
 func (f *flight) askReviewer(ctx context.Context, changes []prompt.Change) (map[task.ID]task.Review, error) {
 	first := changes[0].Task
 	c := first.Work.Candidate
 	q := crew.Question[answer.Reviews]{
 		Job:  crew.Job{Role: task.RoleReview, Repo: first.Repo, Title: first.Title, Attempt: first.Attempts},
-		Data: prompt.Review{Repo: first.Repo, Changes: changes}, Pool: f.Seniors(c.Author), Repairs: 1,
+		Data: prompt.Review{Repo: first.Repo, Changes: changes}, Pool: f.Seniors(c.Authors()...), Repairs: 1,
 		Site: f.open.Site, Base: git.Hash(c.Base), Shown: git.Hash(c.Commit),
 	}
 	if len(changes) > 1 {

@@ -131,7 +131,9 @@ func (f *flight) redo(ctx context.Context, reason task.Reason, detail string) er
 		switch work.Redone++; {
 		case work.Candidate.ByPerson:
 			edit.Move(task.Handoff, reason, detail)
-		case work.Request.Undoes != 0 || work.Redone > mostRedone:
+		case work.Request.Undoes != 0:
+			park(edit, reason, fmt.Sprintf("%s\nUndo the later commits first, or revert it by hand with `git revert %.12s`.", detail, work.Candidate.Base))
+		case work.Redone > mostRedone:
 			park(edit, reason, detail)
 		default:
 			edit.Attempts = max(edit.Attempts-1, 0)

@@ -52,8 +52,8 @@ func (e *Engine) job(t task.Task, agent string) crew.Job {
 	return job
 }
 
-func (e *Engine) reviewed(t task.Task, author string) bool {
-	return !t.Work.Oneshot && e.Config.Drivers.Routing.Reviewed(author)
+func (e *Engine) reviewed(t task.Task, authors ...string) bool {
+	return !t.Work.Oneshot && (t.Work.Objection != "" || slices.ContainsFunc(authors, e.Config.Drivers.Routing.Reviewed))
 }
 
 func (e *Engine) needsBrief(t task.Task, agent string) bool {

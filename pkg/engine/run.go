@@ -14,14 +14,17 @@ import (
 // tick is how soon a run notices the kill switch, a cancellation, an approval or a direct task.
 const tick = 200 * time.Millisecond
 
+// longestAskedWait is how long a run that takes no planned work waits for a quota. It keeps out the runs that would.
+const longestAskedWait = 2 * time.Minute
+
 // run is the state of one Run. Only the loop's goroutine touches it, but for the fields marked as shared.
 type run struct {
 	*Engine
-	options  Options
-	dry      bool
-	deadline time.Time
-	repos    []*repo
-	summary  Summary
+	tally
+	options Options
+	dry     bool
+	repos   []*repo
+	summary Summary
 
 	// news carries what other goroutines want done to the run.
 	news    chan func()
@@ -29,19 +32,24 @@ type run struct {
 	// lanes counts the flights that are implementing, and errands the briefs and base checks under way.
 	lanes, errands int
 	briefing       map[task.ID]bool
-	// admitted are the planned tasks that this run has started, which count against its limit.
-	admitted map[task.ID]bool
-	resting  map[task.ID]rest
-	held     map[task.ID]bool
+	resting        map[task.ID]rest
 	// obstacle is the latest thing that kept a ready task from starting, and wake is when that may pass.
 	obstacle string
 	wake     time.Time
 	failure  error
 	halt     context.CancelCauseFunc
 
-	// Shared: whether any reviewer has answered, and the commits that are about to land.
-	reviewerSeen atomic.Bool
-	ceiling      ceiling
+	// Shared: whether any reviewer has answered, whether the configuration has changed, and the commits that are about to land.
+	reviewerSeen, reconfigured atomic.Bool
+	ceiling                    ceiling
+}
+
+// tally is what one run hands to the next when the configuration changes.
+type tally struct {
+	started time.Time
+	// admitted are the planned tasks that have been started, which count against the limit.
+	admitted map[task.ID]bool
+	held     map[task.ID]bool
 }
 
 // rest keeps a task that could not go on from being tried again at once.
@@ -56,16 +64,29 @@ type rest struct {
 func newRun(e *Engine, options Options) *run {
 	r := &run{
 		Engine: e, options: options,
-		// By the wall clock, which goes on while the machine sleeps.
-		deadline: time.Now().Round(0).Add(e.Config.System.Timeouts.Run),
-		news:     make(chan func(), 64), flights: map[task.ID]*flight{},
-		briefing: map[task.ID]bool{}, admitted: map[task.ID]bool{}, resting: map[task.ID]rest{}, held: map[task.ID]bool{},
+		tally: tally{started: time.Now(), admitted: map[task.ID]bool{}, held: map[task.ID]bool{}},
+		news:  make(chan func(), 64), flights: map[task.ID]*flight{}, briefing: map[task.ID]bool{}, resting: map[task.ID]rest{},
 		ceiling: ceiling{landing: map[task.ID]bool{}},
+	}
+	if last := options.After; last != nil {
+		r.summary, r.tally = *last, last.tally
+		r.summary.Outdated = false
 	}
 	for _, entry := range e.Config.Repos {
 		r.repos = append(r.repos, &repo{Repo: entry, run: r})
 	}
 	return r
+}
+
+// deadline is by the wall clock, which goes on while the machine sleeps.
+func (r *run) deadline() time.Time { return r.started.Round(0).Add(r.Config.System.Timeouts.Run) }
+
+// outdated stays true once it has been, so that the run ends even if the files are changed back.
+func (r *run) outdated() bool {
+	if !r.reconfigured.Load() && r.Outdated != nil && r.Outdated() {
+		r.reconfigured.Store(true)
+	}
+	return r.reconfigured.Load()
 }
 
 func (r *run) repo(name string) *repo {
@@ -82,13 +103,17 @@ func (r *run) loop(ctx context.Context) error {
 	ticker := time.NewTicker(tick)
 	defer ticker.Stop()
 	for announced := (time.Time{}); ; {
-		if r.watch(ctx); ctx.Err() == nil {
+		if r.watch(ctx); ctx.Err() == nil && !r.outdated() {
 			r.check(r.dispatch(ctx))
 		}
 		if idle := len(r.flights) == 0 && r.errands == 0; idle && ctx.Err() != nil {
 			r.summary.Ended = context.Cause(ctx).Error()
 			return r.failure
+		} else if idle && r.reconfigured.Load() {
+			r.summary.Outdated = true
+			return nil
 		} else if idle && !r.worthWaitingFor(r.wake) {
+			r.summary.Reset = r.wake
 			return nil
 		} else if idle && !r.wake.Equal(announced) {
 			announced = r.wake
@@ -117,7 +142,7 @@ func (r *run) watch(ctx context.Context) {
 	if r.Config.Home.Stopped() && !r.undoing(ctx) {
 		r.halt(errStopped)
 	}
-	if time.Now().After(r.deadline) {
+	if time.Now().After(r.deadline()) {
 		r.halt(errOvertime)
 	}
 	if len(r.flights) == 0 {
@@ -146,7 +171,7 @@ func (r *run) inHours(at time.Time) bool {
 
 // worthWaitingFor reports whether a quota's reset falls within this run's hours.
 func (r *run) worthWaitingFor(reset time.Time) bool {
-	if reset.IsZero() || reset.After(r.deadline) {
+	if reset.IsZero() || reset.After(r.deadline()) || r.options.Asked && time.Until(reset) > longestAskedWait {
 		return false
 	}
 	closes, bounded := r.Config.System.WorkHours.End(time.Now())

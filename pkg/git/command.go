@@ -41,6 +41,8 @@ func (e *Error) Error() string {
 	text := fmt.Sprintf("git %s: %s", e.Command, e.Stderr)
 	if strings.Contains(e.Stderr, "git-lfs") && strings.Contains(e.Stderr, "not found") {
 		text += "\nThis repo uses Git LFS: install git-lfs and put it on PATH."
+	} else if strings.Contains(e.Stderr, "unable to read sha1 file") {
+		text += "\nIf this is a partial clone, Pawl needs all its files: run `git fetch --refetch --no-filter` there."
 	}
 	return text
 }

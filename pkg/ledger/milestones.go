@@ -37,7 +37,7 @@ func (l *Ledger) Epic(ctx context.Context, epic int64) ([]task.Milestone, error)
 // Unfinished lists the milestones that have work left, in order.
 func (l *Ledger) Unfinished(ctx context.Context) ([]task.Milestone, error) {
 	return all(ctx, l.db, milestoneFields, milestoneQuery+`WHERE NOT m.decomposed OR EXISTS (SELECT 1 FROM tasks INDEXED BY tasks_by_milestone
-		WHERE milestone = m.id AND state IN ('pending', 'ready', 'running', 'held', 'handoff', 'parked', 'blocked')) ORDER BY m.id`)
+		WHERE milestone = m.id AND `+unended+`) ORDER BY m.id`)
 }
 
 // Undecomposed lists, in order, the milestones that have no tasks yet and are not behind parked work.

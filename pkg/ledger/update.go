@@ -93,8 +93,15 @@ func (tx *txn) update(id task.ID, change func(*Edit) error) (task.Task, error) {
 
 func (tx *txn) setState(t task.Task) {
 	tx.exec("UPDATE tasks SET state = ?, day = ?, owes_review = 0 WHERE id = ?", t.State, task.DayOf(tx.now), t.ID)
-	if t.State == task.Committed && t.Work.Request.Undoes != 0 {
-		tx.exec("UPDATE tasks SET undone = 1 WHERE id = ?", t.Work.Request.Undoes)
+	if t.State != task.Committed {
+		return
+	}
+	// Undoing a revert brings back what that undid.
+	for undone := true; t.Work.Request.Undoes != 0 && tx.err == nil; undone = !undone {
+		tx.exec("UPDATE tasks SET undone = ? WHERE id = ?", undone, t.Work.Request.Undoes)
+		var err error
+		t, err = loadTask(tx.ctx, tx, t.Work.Request.Undoes)
+		tx.keep(err)
 	}
 }
 

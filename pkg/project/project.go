@@ -48,7 +48,10 @@ func (s *Set) Get(ctx context.Context, name string) (*Project, error) {
 		return nil, fmt.Errorf("repo %s: %w", entry.Name, err)
 	}
 	p := &Project{Site: site, budget: s.Config.System.ContextKB << 10, index: repomap.New(site.Repo, s.Shared.Root)}
-	if p.Branch, err = s.branch(ctx, site); err != nil {
+	if p.Branch, err = s.branch(ctx, site); err == nil {
+		err = s.Ledger.SetRepoPath(ctx, entry.Name, site.Repo.Dir)
+	}
+	if err != nil {
 		site.Close()
 		return nil, fmt.Errorf("repo %s: %w", entry.Name, err)
 	}

@@ -52,7 +52,7 @@ func (r *Report) readTasks(ctx context.Context, l *ledger.Ledger) error {
 		switch undoes := t.Work.Request.Undoes; {
 		case undoes != 0:
 			// The revert of an earlier period's commit is news, though not a commit to count.
-			if t.State == task.Committed && !slices.ContainsFunc(r.Undone, func(e Entry) bool { return e.Task == undoes }) {
+			if t.State == task.Committed && !t.Undone && !slices.ContainsFunc(r.Undone, func(e Entry) bool { return e.Task == undoes }) {
 				r.Undone = append(r.Undone, entryOf(t))
 			}
 		case t.State == task.Dropped:

@@ -29,6 +29,7 @@ func (r Report) Markdown() string {
 		p.block("> **Warning:** %s", warning)
 	}
 	p.commits(r)
+	p.evening(r)
 	p.uncounted(r)
 	p.pace(r)
 	p.failures(r)

@@ -4,6 +4,8 @@ package report
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"pawl/pkg/config"
@@ -62,7 +64,11 @@ func Needs(ctx context.Context, cfg *config.Config, l *ledger.Ledger, limit int)
 	if err != nil {
 		return nil, err
 	}
-	needs = append(needs, remotes...)
+	stranded, err := strandedNeeds(ctx, cfg, l)
+	if err != nil {
+		return nil, err
+	}
+	needs = slices.Concat(needs, remotes, stranded)
 	stuck, err := l.Obstructed(ctx)
 	for _, group := range stuck {
 		need := needOf(group.Task, group.Next(l.Now()))
@@ -70,6 +76,24 @@ func Needs(ctx context.Context, cfg *config.Config, l *ledger.Ledger, limit int)
 			need.Next = "pawl retry " + group.ID.String()
 		}
 		needs = append(needs, need)
+	}
+	return needs, err
+}
+
+// strandedNeeds finds the tasks of repos that were renamed or removed, which no run will ever take up.
+func strandedNeeds(ctx context.Context, cfg *config.Config, l *ledger.Ledger) (needs []Need, err error) {
+	counts, err := l.Counts(ctx, task.Ready, task.Held)
+	stranded := map[string]int{}
+	for _, c := range counts {
+		if _, listed := cfg.Repo(c.Repo); !listed {
+			stranded[c.Repo] += c.Tasks
+		}
+	}
+	for _, repo := range slices.Sorted(maps.Keys(stranded)) {
+		needs = append(needs, Need{
+			Repo: repo, Title: fmt.Sprintf("%s cannot go on, since repos.yaml has no repo named %s", plain.Count(stranded[repo], "task"), repo),
+			Detail: "Add it under that name again, or use `pawl cancel`.", Next: "pawl tasks --repo " + repo,
+		})
 	}
 	return needs, err
 }

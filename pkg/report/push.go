@@ -21,6 +21,9 @@ func (r Report) Message() notify.Message {
 	for _, repo := range r.Repos {
 		lines = append(lines, fmt.Sprintf("%s: %s", repo.Name, plain.Count(len(repo.Commits), "commit")))
 	}
+	if len(r.Evening) > 0 {
+		lines = append(lines, "After the last report: "+plain.Count(len(r.Evening), "commit"))
+	}
 	if r.Now != nil {
 		lines = append(lines, "Runway: "+r.Now.runway())
 	}

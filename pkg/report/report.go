@@ -57,13 +57,17 @@ type Report struct {
 	Period
 	// Late marks the report of a day that is over, sent in place of one that was missed.
 	Late bool `json:"-"`
+	// Read is when the ledger was read.
+	Read time.Time `json:"-"`
 	// Now is nil for any other period that is over, since the ledger cannot say how things stood then.
 	Now      *Now     `json:"now"`
 	Warnings []string `json:"warnings"`
 	// Commits leaves out reverts and what they undid.
-	Commits int     `json:"commits"`
-	Target  int     `json:"target"`
-	Repos   []Repo  `json:"repos"`
+	Commits int    `json:"commits"`
+	Target  int    `json:"target"`
+	Repos   []Repo `json:"repos"`
+	// Evening lists what landed on the last reported day after its report. It is not in Commits.
+	Evening []Entry `json:"after_last_report"`
 	Undone  []Entry `json:"undone"`
 	Dropped []Entry `json:"dropped"`
 	// Trend has an entry for each of the last 14 days.
@@ -91,14 +95,14 @@ type Now struct {
 
 // Build reads a report from the ledger. It changes nothing.
 func Build(ctx context.Context, cfg *config.Config, l *ledger.Ledger, period Period) (Report, error) {
-	r := Report{Period: period, Target: cfg.System.DailyTarget * period.Days(), Warnings: []string{}}
+	r := Report{Period: period, Read: l.Now(), Target: cfg.System.DailyTarget * period.Days(), Warnings: []string{}}
 	var nowErr, firstTryErr, failuresErr error
 	if period.Day == l.Today() {
 		r.Now, nowErr = readNow(ctx, cfg, l)
 	}
 	r.FirstTry, firstTryErr = l.FirstTry(ctx, r.Start(), r.Day)
 	r.Failures, failuresErr = l.Failures(ctx, r.Start(), r.Day)
-	return r, errors.Join(nowErr, firstTryErr, failuresErr, r.readTasks(ctx, l), r.readTrend(ctx, l), r.readSpend(ctx, l))
+	return r, errors.Join(nowErr, firstTryErr, failuresErr, r.readTasks(ctx, l), r.readEvening(ctx, l), r.readTrend(ctx, l), r.readSpend(ctx, l))
 }
 
 func readNow(ctx context.Context, cfg *config.Config, l *ledger.Ledger) (*Now, error) {

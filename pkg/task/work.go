@@ -67,6 +67,8 @@ type Work struct {
 	Brief   string `json:"brief,omitempty"`
 	// Feedback tells the next attempt what failed.
 	Feedback string `json:"feedback,omitempty"`
+	// Objection is why a reviewer last refused the work. From then on nothing lands without a review.
+	Objection string `json:"objection,omitempty"`
 	// Carried is a commit with the sound work of the last attempt, from which the next one starts.
 	Carried string `json:"carried,omitempty"`
 	// Redone counts the times that newer commits sent the task back. They spend no attempt.
@@ -100,6 +102,8 @@ type Candidate struct {
 	Commit string `json:"commit"`
 	// Author is the agent entry that wrote it; empty for a revert.
 	Author string `json:"author,omitempty"`
+	// Earlier are the other entries whose work it carries on.
+	Earlier []string `json:"earlier_authors,omitempty"`
 	// ByPerson marks work that was handed off.
 	ByPerson bool `json:"by_person,omitempty"`
 	// BaseRed means that the tests were failing on Base.
@@ -110,6 +114,9 @@ type Candidate struct {
 	// Landing is the commit that was about to be put on the branch.
 	Landing string `json:"landing,omitempty"`
 }
+
+// Authors lists every entry that had a hand in the candidate. None of them may review it.
+func (c *Candidate) Authors() []string { return append(slices.Clone(c.Earlier), c.Author) }
 
 // Verdict is a reviewer's word.
 type Verdict string

@@ -45,6 +45,9 @@ func (w *Workspace) Policy() sandbox.Policy {
 	return sandbox.Policy{Workspace: w.Dir(), Cache: w.pool.cache, Readable: w.pool.site.borrowed}
 }
 
+// Deleted reports whether someone has removed the whole slot, as when they clear the cache. An agent removes only Dir.
+func (w *Workspace) Deleted() bool { return !exists(filepath.Join(w.slot, "git")) }
+
 // Release hands the workspace back. Whatever was left in it is cleared before its next use.
 func (w *Workspace) Release() { w.pool.release(w) }
 
