@@ -44,14 +44,3 @@ func shortPaths(dir string, paths []string) string {
 	slices.Sort(short)
 	return strings.Join(slices.Compact(short), ", ")
 }
-
-// Paragraphs joins the texts that are not blank.
-func Paragraphs(texts ...string) string {
-	var kept []string
-	for _, text := range texts {
-		if strings.TrimSpace(text) != "" {
-			kept = append(kept, strings.TrimRight(text, "\n"))
-		}
-	}
-	return strings.Join(kept, "\n\n")
-}

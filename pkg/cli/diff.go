@@ -7,9 +7,9 @@ import (
 	"pawl/pkg/plain"
 )
 
-// diff prints a patch: as git wrote it to a pipe, and to a terminal in colour with the changed words marked.
+// diff prints a patch: as plain text to a pipe, and to a terminal in colour with the changed words marked.
 func (c *call) diff(text string) {
-	if text == "" {
+	if text = patch.Unmasked(text); text == "" {
 		return
 	}
 	if !styled(os.Stdout) || os.Getenv("NO_COLOR") != "" {

@@ -1,6 +1,10 @@
 package patch
 
-import "pawl/pkg/plain"
+import (
+	"strings"
+
+	"pawl/pkg/plain"
+)
 
 // Coloured renders the line for a terminal. Its own text cannot hold an escape sequence.
 func (l Line) Coloured() string {
@@ -24,3 +28,6 @@ func (l Line) Coloured() string {
 	}
 	return text + "\x1b[m"
 }
+
+// Unmasked spells out a diff's control and direction characters, which could hide code from the person who approves it.
+func Unmasked(diff string) string { return plain.Visible(strings.ReplaceAll(diff, "\r\n", "\n")) }

@@ -98,3 +98,14 @@ func Count(n int, noun string) string {
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
 }
+
+// Paragraphs joins the texts that are not blank.
+func Paragraphs(texts ...string) string {
+	var kept []string
+	for _, text := range texts {
+		if strings.TrimSpace(text) != "" {
+			kept = append(kept, strings.TrimRight(text, "\n"))
+		}
+	}
+	return strings.Join(kept, "\n\n")
+}

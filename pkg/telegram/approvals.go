@@ -8,6 +8,8 @@ import (
 
 	"pawl/pkg/app"
 	"pawl/pkg/ledger"
+	"pawl/pkg/patch"
+	"pawl/pkg/plain"
 	"pawl/pkg/task"
 )
 
@@ -60,13 +62,13 @@ func describeCandidate(ctx context.Context, a *app.App, q question) (string, err
 	case d.Offer != q.offer:
 		return "", app.ErrStale
 	case d.Work.Request.Unapproved():
-		return paragraphs("May this start?\n"+heading(d.Task), d.Detail, d.Instruction), nil
+		return plain.Paragraphs("May this start?\n"+heading(d.Task), d.Detail, d.Instruction), nil
 	}
 	diff, err := a.Diff(ctx, d.Task)
 	if err != nil {
 		diff = "Cannot show the diff: " + err.Error()
 	}
-	return paragraphs("May this land?\n"+heading(d.Task), d.Detail, sections(d.Judgement()), unmasked(diff)), nil
+	return plain.Paragraphs("May this land?\n"+heading(d.Task), d.Detail, sections(d.Judgement()), patch.Unmasked(diff)), nil
 }
 
 func decideCandidate(ctx context.Context, a *app.App, id task.ID, choice app.Choice) (string, error) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"pawl/pkg/app"
+	"pawl/pkg/plain"
 	"pawl/pkg/task"
 )
 
@@ -43,7 +44,7 @@ func callCard(ctx context.Context, _ *chat, a *app.App, q question, yes button) 
 	if !fits(text, longestCall) {
 		text, buttons, typed = "", buttons[len(buttons)-1:], errTooLong.Error()
 	}
-	return note{text: paragraphs(heading(t)+"\n"+call.Headline(), text, call.Deadline()+"\n"+typed), buttons: buttons}, nil
+	return note{text: plain.Paragraphs(heading(t)+"\n"+call.Headline(), text, call.Deadline()+"\n"+typed), buttons: buttons}, nil
 }
 
 func decideCall(ctx context.Context, a *app.App, id task.ID, choice app.Choice) (string, error) {

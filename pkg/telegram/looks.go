@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"pawl/pkg/ledger"
+	"pawl/pkg/patch"
 	"pawl/pkg/plain"
 	"pawl/pkg/report"
 	"pawl/pkg/task"
@@ -40,7 +41,7 @@ func (r request) status() error {
 	if r.fault != nil {
 		fault = "The configuration has a fault: " + r.fault.Error()
 	}
-	return r.reply(paragraphs(fault, facts, lanes, needs), err)
+	return r.reply(plain.Paragraphs(fault, facts, lanes, needs), err)
 }
 
 func (r request) projects() error {
@@ -102,7 +103,7 @@ func (r request) logs() error {
 			words = err.Error()
 		}
 	}
-	return r.reply(paragraphs(d.Headline(), d.History(), words), err)
+	return r.reply(plain.Paragraphs(d.Headline(), d.History(), words), err)
 }
 
 func (r request) diff() error {
@@ -115,7 +116,7 @@ func (r request) diff() error {
 		return err
 	}
 	diff, err := r.app.Diff(r.ctx, d.Task)
-	return r.reply(paragraphs(d.Headline(), sections(d.Judgement()), cmp.Or(unmasked(diff), "There is no diff yet. It was asked for as:\n"+d.Instruction)), err)
+	return r.reply(plain.Paragraphs(d.Headline(), sections(d.Judgement()), cmp.Or(patch.Unmasked(diff), "There is no diff yet. It was asked for as:\n"+d.Instruction)), err)
 }
 
 func (r request) usage() error {
@@ -156,5 +157,5 @@ func (r request) report() error {
 		return err
 	}
 	message := built.Message()
-	return r.reply(paragraphs(message.Title, forChat(message.Body)), nil)
+	return r.reply(plain.Paragraphs(message.Title, forChat(message.Body)), nil)
 }

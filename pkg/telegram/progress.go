@@ -78,7 +78,7 @@ func progressText(a *app.App, d app.Detail) string {
 			steps = append(steps, plain.Clip(plain.FirstLine(e.Describe()), 160))
 		}
 	}
-	return paragraphs(heading(d.Task), strings.Join(steps[max(len(steps)-progressSteps, 0):], "\n"), "Now: "+situation(a, d.Task))
+	return plain.Paragraphs(heading(d.Task), strings.Join(steps[max(len(steps)-progressSteps, 0):], "\n"), "Now: "+situation(a, d.Task))
 }
 
 func heading(t task.Task) string { return fmt.Sprintf("%s %s: %s", t.ID, t.Repo, plain.Line(t.Title)) }
@@ -119,11 +119,11 @@ func summary(ctx context.Context, a *app.App, d app.Detail) string {
 	}
 	switch d.State {
 	case task.Answered:
-		return paragraphs(d.Headline(), facts, d.Work.Answer)
+		return plain.Paragraphs(d.Headline(), facts, d.Work.Answer)
 	case task.Committed:
-		return paragraphs(d.Headline(), "Files:\n"+changedFiles(ctx, a, d.Task), tests(d.Work.Candidate), fmt.Sprintf("%s\nCommit: %.12s", facts, d.Commit))
+		return plain.Paragraphs(d.Headline(), "Files:\n"+changedFiles(ctx, a, d.Task), tests(d.Work.Candidate), fmt.Sprintf("%s\nCommit: %.12s", facts, d.Commit))
 	}
-	return paragraphs(d.Headline(), plain.Clip(d.Detail, 1500), facts)
+	return plain.Paragraphs(d.Headline(), plain.Clip(d.Detail, 1500), facts)
 }
 
 func changedFiles(ctx context.Context, a *app.App, t task.Task) (text string) {

@@ -67,7 +67,7 @@ func (r request) takeMessage(interrupted, forwarded bool) {
 		return
 	}
 	yes := button{tag: confirmTag, yes: true, id: r.message.ID, offer: strconv.FormatInt(r.message.Written.Unix(), 10)}
-	r.chat.say(note{text: paragraphs(doubt+" Run it now?", r.message.Text), buttons: yes.pair("Run it", "Forget it")})
+	r.chat.say(note{text: plain.Paragraphs(doubt+" Run it now?", r.message.Text), buttons: yes.pair("Run it", "Forget it")})
 }
 
 func (r request) confirmed(b button, message int) (string, error) {

@@ -62,23 +62,9 @@ func (b *chatBot) clean(text string) string {
 	return strings.TrimSpace(b.api.hide(b.app().Redact(plain.Text(text))))
 }
 
-// unmasked spells out the control characters of a diff, which clean would drop unseen.
-func unmasked(diff string) string { return plain.Visible(strings.ReplaceAll(diff, "\r\n", "\n")) }
-
-// paragraphs joins those that are not empty.
-func paragraphs(texts ...string) string {
-	var kept []string
-	for _, text := range texts {
-		if text = strings.TrimSpace(text); text != "" {
-			kept = append(kept, text)
-		}
-	}
-	return strings.Join(kept, "\n\n")
-}
-
 func sections(parts []app.Part) (text string) {
 	for _, part := range parts {
-		text = paragraphs(text, part.Heading+"\n"+part.Text)
+		text = plain.Paragraphs(text, part.Heading+"\n"+part.Text)
 	}
 	return text
 }

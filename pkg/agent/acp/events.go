@@ -10,6 +10,7 @@ import (
 	sdk "github.com/coder/acp-go-sdk"
 
 	"pawl/pkg/agent"
+	"pawl/pkg/plain"
 )
 
 const (
@@ -85,7 +86,7 @@ func classify(e *sdk.RequestError) agent.Fault {
 	if e.Code >= 400 && e.Code < 600 { // Gemini CLI passes on the provider's
 		status = e.Code
 	}
-	fault := agent.Classify(status, agent.Paragraphs(e.Message, string(e.Data)))
+	fault := agent.Classify(status, plain.Paragraphs(e.Message, string(e.Data)))
 	if e.Code == codeAuthRequired && fault.Failure == agent.Crashed {
 		fault.Failure = agent.Auth
 	}

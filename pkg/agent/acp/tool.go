@@ -9,6 +9,7 @@ import (
 	sdk "github.com/coder/acp-go-sdk"
 
 	"pawl/pkg/agent"
+	"pawl/pkg/plain"
 	"pawl/pkg/task"
 )
 
@@ -45,7 +46,7 @@ func (c toolCall) said() string {
 	for _, part := range c.Content {
 		texts = append(texts, part.Content.Text)
 	}
-	return agent.Paragraphs(texts...)
+	return plain.Paragraphs(texts...)
 }
 
 // describe words the call with all that the CLI told of it, and lists the paths that it touches.
@@ -74,13 +75,13 @@ func (c toolCall) describe() (call task.ToolCall, paths []string) {
 	case sdk.ToolKindExecute:
 		command := cmp.Or(input.Command, c.Title)
 		return task.ToolCall{Kind: task.ToolCommand, Subject: command,
-			Text: agent.Paragraphs(command, agent.ShowInput(c.RawInput, "command", "commands", "description"), c.said())}, paths
+			Text: plain.Paragraphs(command, agent.ShowInput(c.RawInput, "command", "commands", "description"), c.said())}, paths
 	case sdk.ToolKindEdit:
-		return task.ToolCall{Kind: task.ToolEdit, Subject: files, Text: agent.Paragraphs(cmp.Or(input.Diff, edits, agent.ShowInput(c.RawInput), files))}, paths
+		return task.ToolCall{Kind: task.ToolEdit, Subject: files, Text: plain.Paragraphs(cmp.Or(input.Diff, edits, agent.ShowInput(c.RawInput), files))}, paths
 	case sdk.ToolKindRead, sdk.ToolKindSearch:
-		return task.ToolCall{Kind: task.ToolRead, Subject: files, Text: agent.Paragraphs(files, agent.ShowInput(c.RawInput))}, paths
+		return task.ToolCall{Kind: task.ToolRead, Subject: files, Text: plain.Paragraphs(files, agent.ShowInput(c.RawInput))}, paths
 	default:
 		return task.ToolCall{Kind: task.ToolOther, Subject: cmp.Or(c.Title, "a tool"),
-			Text: agent.Paragraphs(c.Title, strings.Join(paths, "\n"), agent.ShowInput(c.RawInput), edits, c.said())}, paths
+			Text: plain.Paragraphs(c.Title, strings.Join(paths, "\n"), agent.ShowInput(c.RawInput), edits, c.said())}, paths
 	}
 }

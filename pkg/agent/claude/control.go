@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"pawl/pkg/agent"
+	"pawl/pkg/plain"
 	"pawl/pkg/task"
 )
 
@@ -154,16 +155,16 @@ func describe(tool string, raw json.RawMessage) (call task.ToolCall, paths []str
 	}
 	switch tool {
 	case "Bash":
-		return task.ToolCall{Kind: task.ToolCommand, Subject: in.Command, Text: agent.Paragraphs(in.Command, agent.ShowInput(raw, "command", "description"))}, nil
+		return task.ToolCall{Kind: task.ToolCommand, Subject: in.Command, Text: plain.Paragraphs(in.Command, agent.ShowInput(raw, "command", "description"))}, nil
 	case "Write":
-		return task.ToolCall{Kind: task.ToolEdit, Subject: in.Path, Text: agent.Paragraphs("The whole of "+in.Path+" becomes:", in.Content)}, paths
+		return task.ToolCall{Kind: task.ToolEdit, Subject: in.Path, Text: plain.Paragraphs("The whole of "+in.Path+" becomes:", in.Content)}, paths
 	case "Edit":
 		return task.ToolCall{Kind: task.ToolEdit, Subject: in.Path,
-			Text: agent.Paragraphs(agent.ShowEdit(in.Path, in.Old+"\n", in.New+"\n"), agent.ShowInput(raw, "file_path", "old_string", "new_string"))}, paths
+			Text: plain.Paragraphs(agent.ShowEdit(in.Path, in.Old+"\n", in.New+"\n"), agent.ShowInput(raw, "file_path", "old_string", "new_string"))}, paths
 	case "Read":
 		return task.ToolCall{Kind: task.ToolRead, Subject: in.Path, Text: agent.ShowInput(raw)}, paths
 	case "Glob", "Grep": // these come here only when they reach outside the workspace, which a pattern can do too
 		return task.ToolCall{Kind: task.ToolRead, Subject: cmp.Or(in.Folder, in.Pattern), Text: agent.ShowInput(raw)}, nil
 	}
-	return task.ToolCall{Kind: task.ToolOther, Subject: tool, Text: agent.Paragraphs(tool, agent.ShowInput(raw))}, nil
+	return task.ToolCall{Kind: task.ToolOther, Subject: tool, Text: plain.Paragraphs(tool, agent.ShowInput(raw))}, nil
 }

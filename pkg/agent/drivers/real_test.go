@@ -84,12 +84,7 @@ func (r *rig) play(t *testing.T, s scenario) {
 	}
 	took := time.Since(requests[0].At)
 	t.Logf("ended %.1f s after the first of %d requests", took.Seconds(), len(requests))
-	// Left alone, a CLI retries for minutes.
-	limit := 15 * time.Second
-	if s.patient { // up to 10 s of that are Pawl's own patience, which TestWhenErrorsEndACall pins
-		limit = 30 * time.Second
-	}
-	if s.failure != "" && took > limit {
+	if s.failure != "" && took > 15*time.Second { // left alone, a CLI retries for minutes
 		t.Error("the error did not end the call")
 	}
 	if left := strings.TrimPrefix(r.repo.Git("status", "--porcelain", "--ignored"), "?? hello.txt"); left != "" || r.repo.Git("rev-parse", "HEAD") != head {
