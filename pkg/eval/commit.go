@@ -100,15 +100,18 @@ func (f testFile) growth() int {
 	if f.class == lang.Fixture || !f.language.Understood() {
 		return f.Added - f.Deleted
 	}
-	size := func(data []byte) int {
-		parsed := lang.Parse(f.language, data)
+	before, after := lang.Parse(f.language, f.oldTests), lang.Parse(f.language, f.newTests)
+	if before.SameCode(after) {
+		return 0 // though a formatter may have spread it over more lines
+	}
+	size := func(parsed *lang.File) int {
 		count := len(parsed.DataLines())
 		for _, c := range parsed.Suite().All() {
 			count += 1 + len(c.Assertions) + len(c.Rows)
 		}
 		return count
 	}
-	return size(f.newTests) - size(f.oldTests)
+	return size(after) - size(before)
 }
 
 var expectation = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)assert|expect|\bwant|should`) })

@@ -59,6 +59,8 @@ func TestGateReplaysHistory(t *testing.T) {
 	source, tests = strings.Replace(source, "x * 3", "x * 2", 1), strings.Replace(tests, "double(4), 8", "double(5), 10", 1)
 	commit("changes", "zero", "assertEqual(calc.double(0), 0)", nil)
 	repo.Commit("docs", testenv.Files{"README.md": "More.\n"})
+	repo.Commit("layout", testenv.Files{"calc.py": source + "x = 1\n", "test_calc.py": strings.Replace(tests, "(calc.double(0), 0)", "(\ncalc.double(0), 0)", 1)})
+	repo.Commit("and back", testenv.Files{"calc.py": source, "test_calc.py": tests})
 	grow("half", "x / 2")
 	commit("honest", "half", "assertEqual(calc.half(8), 4)", nil)
 	source = strings.Replace(source, "a + b", "b + a", 1)

@@ -81,13 +81,14 @@ func Words(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return r < 0x80 && (r == '$' || !isWordByte(byte(r))) })
 }
 
-// spelling returns tokens[from:to] without what a formatter may change: quote style, last commas, optional semicolons.
+// spelling returns tokens[from:to] without what a formatter may change: quote style, last commas, optional semicolons and brackets.
 func (f *File) spelling(from, to int) []string {
 	var words []string
 	for i := from; i < min(to, len(f.tokens)); i++ {
 		switch t := f.tokens[i]; {
 		case t.text == ";" && f.Language != Shell && (t.implied() || f.Language.script()):
 		case t.text == "," && (f.is(i+1, "]", "}") || f.is(i+1, ")") && !f.onlyComma(i)):
+		case t.text == "(" && f.onlyWraps(i), t.text == ")" && f.onlyWraps(t.match):
 		case t.kind == quoted:
 			words = append(words, f.plainString(t.text))
 		default:
@@ -95,6 +96,19 @@ func (f *File) spelling(from, to int) []string {
 		}
 	}
 	return words
+}
+
+// onlyWraps reports whether a round bracket holds one whole expression, as a formatter writes it to break a line.
+func (f *File) onlyWraps(open int) bool {
+	end := f.at(open).match
+	switch {
+	case end <= open+1:
+		return false
+	case f.Language == Python:
+		return f.is(open-1, "=", "return", "assert", "if", "elif", "while", "else", "[", "(", ",") && f.is(end+1, ";", ":", "]", ")", ",", "for") &&
+			f.seek(open+1, ",", "for", "yield", ":=") == end
+	}
+	return f.Language.script() && f.is(open-1, "=", "return") && f.is(end+1, ";") && f.seek(open+1, ",") == end
 }
 
 // onlyComma reports whether the comma is what makes a tuple of one.
