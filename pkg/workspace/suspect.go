@@ -3,6 +3,7 @@ package workspace
 import (
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -16,7 +17,7 @@ type Suspicion struct {
 	Sure bool
 }
 
-// Signs in a failure's output, in lower case.
+// Signs in a failure's output, in any letter case.
 var (
 	noNetworkSigns = []string{
 		"network is unreachable", "enetunreach", "connection refused", "econnrefused", "temporary failure in name resolution",
@@ -26,9 +27,9 @@ var (
 	readOnlySigns = []string{"read-only file system", "erofs"}
 )
 
+// shows matches only at the start of a word, as ModuleNotFoundError holds ENOTFOUND.
 func shows(output string, signs []string) bool {
-	lower := strings.ToLower(output)
-	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(lower, sign) })
+	return regexp.MustCompile(`(?i)\b(?:` + strings.Join(signs, "|") + `)`).MatchString(output)
 }
 
 // Suspect looks for a cause outside the code when the tests fail on a commit that nobody has changed.
