@@ -19,7 +19,10 @@ import (
 	"pawl/pkg/workspace"
 )
 
-const probePrompt = "This is a test of the connection. Use no tool, and reply with the one word OK."
+const (
+	probePrompt = "This is a test of the connection. Use no tool, and reply with the one word OK."
+	unbench     = "Wait, or run `pawl resume` to try it again now."
+)
 
 // Agents checks each entry of drivers.yaml. Only with probe does it spend a call, one on each.
 func (d *Doctor) Agents(ctx context.Context, probe bool) []Check {
@@ -77,7 +80,7 @@ func (d *Doctor) agent(ctx context.Context, name string, probe bool) Check {
 func (d *Doctor) lastHeard(ctx context.Context, name string, entry config.Agent) Check {
 	const again = ", then run `pawl doctor --probe`."
 	if _, err := d.First(crew.Pool{Agents: []string{name}}); err != nil {
-		return Check{Level: Warning, Detail: "benched: " + strings.TrimPrefix(err.Error(), name+": "), Mend: "Wait, or run `pawl resume` to try it again now."}
+		return Check{Level: Warning, Detail: "benched: " + strings.TrimPrefix(err.Error(), name+": "), Mend: unbench}
 	}
 	last, err := d.Ledger.LastVerdict(ctx, name)
 	when := last.At.Format("Jan 2 15:04")
@@ -102,7 +105,7 @@ func (d *Doctor) probe(ctx context.Context, name string) Check {
 	}
 	seat, err := d.Take(ctx, crew.Pool{Agents: []string{name}})
 	if err != nil {
-		return Check{Level: Warning, Detail: "not probed: " + err.Error(), Mend: "Wait, or run `pawl resume` to try it again now."}
+		return Check{Level: Warning, Detail: "not probed: " + err.Error(), Mend: unbench}
 	}
 	defer seat.Release()
 	repo, w := d.anyWorkspace(ctx)
