@@ -136,7 +136,9 @@ func TestMavenFetchesWhatItsFirstTestNeeds(t *testing.T) {
 		"src/main/java/A.java": "class A { static int a = 1; }",
 	})
 	l.verify(true)
-	l.Commit("Test", files{"src/test/java/ATest.java": "public class ATest { @org.junit.Test public void a() { assert A.a == 1; } }"})
+	// Had setup run this test, the file would be there already.
+	l.Commit("Test", files{"src/test/java/ATest.java": `public class ATest { @org.junit.Test public void a() throws Exception {
+		assert new java.io.File("ran").createNewFile() && A.a == 1; } }`})
 	// The gate runs a failure twice, and here the first run is what shows that the runner is missing.
 	_, _ = l.site.Lab.Verify(t.Context(), workspace.Trial{Commit: git.Hash(l.Git("rev-parse", "HEAD"))})
 	green := l.verify(true)
