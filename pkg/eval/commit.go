@@ -101,17 +101,31 @@ func (f testFile) growth() int {
 		return f.Added - f.Deleted
 	}
 	before, after := lang.Parse(f.language, f.oldTests), lang.Parse(f.language, f.newTests)
-	if before.SameCode(after) {
-		return 0 // though a formatter may have spread it over more lines
+	return checksIn(after) - checksIn(before) + dataAdded(after, before) - dataAdded(before, after)
+}
+
+// checksIn counts tests, assertions and rows. A table that nothing asserts on, such as a benchmark's, has none.
+func checksIn(file *lang.File) int {
+	suite := file.Suite()
+	count, rows := len(suite.Cases), 0
+	for _, c := range suite.All() {
+		count, rows = count+len(c.Assertions), rows+len(c.Rows)
 	}
-	size := func(parsed *lang.File) int {
-		count := len(parsed.DataLines())
-		for _, c := range parsed.Suite().All() {
-			count += 1 + len(c.Assertions) + len(c.Rows)
+	if count == 0 {
+		return 0
+	}
+	return count + rows
+}
+
+// dataAdded counts the lines that one version puts into lists and long strings which the other has too.
+func dataAdded(file, other *lang.File) int {
+	count, data, added := 0, file.DataLines(), file.AddedTo(other)
+	for _, line := range added {
+		if _, isNew := slices.BinarySearch(added, data[line]); data[line] > 0 && !isNew {
+			count++
 		}
-		return count
 	}
-	return size(after) - size(before)
+	return count
 }
 
 var expectation = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)assert|expect|\bwant|should`) })

@@ -117,6 +117,13 @@ func TestScriptWithoutExtensionIsReplayed(t *testing.T) {
 	}
 }
 
+func TestBenchmarkIsNoTest(t *testing.T) {
+	f := testFile{language: lang.Go, class: lang.Test, newTests: []byte("func BenchmarkA(b *testing.B) {\nfor _, n := range []int{\n1,\n2,\n} {\nF(n)\n}\n}\n")}
+	if got := f.growth(); got != 0 {
+		t.Errorf("got growth %d", got)
+	}
+}
+
 func TestDisarmKeepsTheCalls(t *testing.T) {
 	for _, c := range []struct {
 		language   lang.Language
@@ -125,6 +132,7 @@ func TestDisarmKeepsTheCalls(t *testing.T) {
 		{lang.Python, "assert f(1) == 2", "_ =  f(1) == 2"},
 		{lang.Python, "with pytest.raises(E):\n    f()", "with __import__(\"contextlib\").suppress(Exception):\n    f()"},
 		{lang.Go, "func TestA(t *testing.T) { assert.Equal(t, 2, f(1)) }", "func TestA(t *testing.T) { func(...interface{}) {}(assert.Equal, t, 2, f(1)) }"},
+		{lang.JavaScript, "assert.equal(f(1).toFixed(), '2');", "void Array(f(1).toFixed(), '2');"},
 		{lang.JavaScript, "expect(f(1)).toBe(2);", "void Array(f(1));"},
 	} {
 		var assertions []lang.Assertion

@@ -98,7 +98,10 @@ func disarmed(language lang.Language, text, before string) string {
 	case language == lang.Go && isCall && callee != "panic" && !strings.HasPrefix(text, "//"):
 		return "func(...interface{}) {}(" + callee + ", " + arguments
 	case (language == lang.JavaScript || language == lang.TypeScript) && isCall && !strings.HasPrefix(text, "throw "):
-		return "void Array(" + firstCall(arguments)
+		if strings.HasSuffix(callee, "expect") {
+			arguments = firstCall(arguments)
+		}
+		return "void Array(" + arguments
 	case language == lang.Rust:
 		return "()"
 	case language == lang.Shell:
