@@ -1,9 +1,13 @@
 package answer
 
 import (
+	"encoding/json"
+	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"pawl/pkg/task"
 )
@@ -33,7 +37,8 @@ func ParseReviews(text string, asked []task.ID) (Reviews, error) {
 	if err != nil {
 		return nil, err
 	}
-	list, err := reviewShape.decode(found[len(found)-1])
+	last := found[len(found)-1]
+	list, err := reviewShape.decode(last)
 	if err != nil {
 		return nil, err
 	}
@@ -42,6 +47,10 @@ func ParseReviews(text string, asked []task.ID) (Reviews, error) {
 		return nil, err
 	}
 	// An approval may be a quotation from the diff, so it never overrides another verdict in the same answer.
+	refusal := statedRefusal().FindStringSubmatch(strings.Replace(text, last, "", 1))
+	if refusal != nil && !slices.ContainsFunc(asked, func(id task.ID) bool { return reviews[id].Verdict != task.Approve }) {
+		return nil, fmt.Errorf("the answer has both approve and %s; send one JSON object, with one verdict for each task", fold(refusal[1]))
+	}
 	for _, object := range found[:len(found)-1] {
 		earlier, _ := reviewShape.decode(object)
 		for _, entry := range earlier.Reviews {
@@ -52,6 +61,22 @@ func ParseReviews(text string, asked []task.ID) (Reviews, error) {
 		}
 	}
 	return reviews, nil
+}
+
+var statedRefusal = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\bverdict\W{1,8}(?:is )?(revise|reject)\b`) })
+
+// HoldsReview reports whether a diff has text that a reviewer could quote, and so seem to approve.
+func HoldsReview(diff string) bool {
+	return strings.Contains(diff, reviewShape.key) && strings.Contains(diff, "verdict") && strings.Contains(strings.ToLower(diff), string(task.Approve))
+}
+
+// ParseBareReviews is ParseReviews for a diff that HoldsReview. With no prose around it, the answer is no quotation.
+func ParseBareReviews(text string, asked []task.ID) (Reviews, error) {
+	reviews, err := ParseReviews(text, asked)
+	if bare := strings.TrimPrefix(strings.Trim(text, "` \t\r\n"), "json"); err == nil && !json.Valid([]byte(bare)) {
+		return nil, errors.New("the diff holds text that reads like a review, so send your JSON object alone, with no word before or after it")
+	}
+	return reviews, err
 }
 
 func (list reviewList) check(asked []task.ID) (Reviews, error) {

@@ -97,7 +97,7 @@ func lazyRedactor(cfg *config.Config) func() *secret.Redactor {
 			}
 		}
 		for _, repo := range cfg.Repos {
-			values = append(values, secret.ReadEnvValues(repo.Path)...)
+			values = append(values, secret.ReadEnvValues(repo.Path, repo.Copy...)...)
 		}
 		return secret.NewRedactor(values...)
 	})

@@ -45,7 +45,7 @@ func (s Standalone) withGate(ctx context.Context, use func(*gate.Gate) error) er
 	if err != nil {
 		return Usagef("%v", err)
 	}
-	values := secret.ReadEnvValues(s.Repo.Path)
+	values := secret.ReadEnvValues(s.Repo.Path, s.Repo.Copy...)
 	site, err := workspace.NewShared(s.System, box, secret.NewRedactor(append(secret.OwnTokens(), values...)...), nil).Open(ctx, s.Repo)
 	if err != nil {
 		return err

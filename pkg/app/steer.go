@@ -122,7 +122,13 @@ func (a *App) CancelAll(ctx context.Context, id task.MilestoneID) ([]task.Task, 
 		return nil, err
 	}
 	if !milestone.Decomposed {
-		return []task.Task{}, a.Ledger.Fill(ctx, milestone, nil)
+		// One task stands for its work, so that later milestones are blocked as by any other that is cancelled.
+		standIn := &ledger.NewTask{Spec: task.Spec{Title: milestone.Title, Kind: task.Feature, Instruction: milestone.Detail}, Cancelled: true}
+		if err := a.Ledger.Fill(ctx, milestone, []*ledger.NewTask{standIn}); err != nil {
+			return nil, err
+		} else if standIn.ID != 0 { // else a plan has just filled it
+			return a.Ledger.Tasks(ctx, ledger.Filter{Milestone: id, States: []task.State{task.Cancelled}})
+		}
 	}
 	open := []task.State{task.Pending, task.Ready, task.Blocked, task.Running, task.Held, task.Handoff, task.Parked}
 	tasks, err := a.Ledger.Tasks(ctx, ledger.Filter{Milestone: id, States: open, Newest: true})

@@ -78,7 +78,9 @@ func (a *App) Run(ctx context.Context, options engine.Options) (summary engine.S
 	began := false
 	err = holding(ctx, a.Config.Home.RunLock(), func() (err error) {
 		for more := true; more; more = err == nil && summary.Outdated {
-			a = a.upToDate()
+			if a, err = a.upToDate(); err != nil {
+				return err
+			}
 			err = a.withEngine(ctx, func(e *engine.Engine) (err error) {
 				began = true
 				summary, err = a.runOnce(ctx, e, options)
@@ -90,26 +92,33 @@ func (a *App) Run(ctx context.Context, options engine.Options) (summary engine.S
 	})
 	// Outside the lock, so that a slow remote holds up no work.
 	if began && ctx.Err() == nil {
-		a.upToDate().pushAll(ctx)
+		if current, fault := a.upToDate(); fault == nil {
+			current.pushAll(ctx)
+		}
 		a.tellNeeds(ctx)
 	}
 	return summary, err
 }
 
-func (a *App) upToDate() *App {
-	if newer := a.Config.Newer(); newer != nil {
-		return a.reconfigured(newer)
+// upToDate returns the App as it is if the files now have a fault.
+func (a *App) upToDate() (*App, error) {
+	if !a.Config.Outdated() {
+		return a, nil
 	}
-	return a
+	cfg, err := config.Load(a.Config.Home)
+	if err != nil {
+		return a, err
+	}
+	return a.reconfigured(cfg), nil
 }
 
 // runOnce works for as long as the configuration stays as it is.
 func (a *App) runOnce(ctx context.Context, e *engine.Engine, options engine.Options) (engine.Summary, error) {
-	e.Outdated = func() bool { return a.Config.Newer() != nil }
+	e.WatchConfig()
 	a.pullAll(ctx, e.Projects, options.Asked)
 	summary, err := e.Run(ctx, options)
 	if summary.Outdated {
-		a.Log.Log().Msg("the configuration has changed, and the run goes on with the new one")
+		a.Log.Log().Msg("the configuration has changed, so it is read again")
 		return summary, err
 	}
 	a.Log.Info().Interface("summary", summary).AnErr("error", err).Msg("run ended")

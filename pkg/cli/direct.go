@@ -82,7 +82,7 @@ func resolveCommand() *cli.Command {
 	return &cli.Command{
 		Name: "resolve", Usage: "take your own work on a handed-off task through the gate", ArgsUsage: "ID [PATH...]",
 		Description: example("The work is all that is uncommitted in your checkout, or only the paths that you name from its top.", "pawl resolve t12 src/sqrt.go src/sqrt_test.go"),
-		Flags:       []cli.Flag{&cli.StringFlag{Name: "from", Usage: "take the commit `REV` instead"}, jsonFlag()},
+		Flags:       []cli.Flag{&cli.StringFlag{Name: "from", Usage: "take the commit or branch `REV` instead, with all of it that your branch lacks"}, jsonFlag()},
 		Action: withTask(1, many, func(c *call, id task.ID) error {
 			files, err := c.app.Resolve(c.ctx, id, app.Resolution{From: c.flags.String("from"), Paths: c.args[1:]})
 			if err == nil {

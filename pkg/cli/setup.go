@@ -96,7 +96,7 @@ func addRepo(c *call) error {
 		if len(added.Hooks) > 0 {
 			c.printf("Its git hooks (%s) will not run for Pawl's commits. Put any check that matters in verify_cmd.\n", strings.Join(added.Hooks, ", "))
 		}
-		c.printf("Next: pawl idea \"%s: what you want built\"\n", added.Name)
+		c.printf("Next: `pawl doctor` tries those commands. Then: pawl idea \"%s: what you want built\"\n", added.Name)
 	})
 }
 

@@ -14,7 +14,7 @@ import (
 func retryCommand() *cli.Command {
 	return &cli.Command{
 		Name: "retry", Usage: "give parked work a fresh start", ArgsUsage: "ID... | MILESTONE | --failed",
-		Description: example("A task gets all its attempts back and a new allowance of calls, and is told what failed last time. A task that is blocked only by cancelled work is let go.", "pawl retry t12"),
+		Description: example("A task gets all its attempts back and a new allowance of calls, and is told what failed last time. A task that is blocked only by cancelled or undone work is let go.", "pawl retry t12"),
 		Flags: []cli.Flag{
 			boolFlag("failed", "retry every parked task"),
 			boolFlag("replan", "drop what is left of a milestone, so that the next plan gives it new tasks"),

@@ -15,12 +15,5 @@ func sources(home Home) []string {
 	return texts
 }
 
-// Newer returns the home's configuration if its files have changed since this one was read, and otherwise nil.
-// Files with a fault, as while they are being edited, count as unchanged.
-func (c *Config) Newer() *Config {
-	if slices.Equal(c.sources, sources(c.Home)) {
-		return nil
-	}
-	newer, _ := Load(c.Home)
-	return newer
-}
+// Outdated reports whether the files have changed since this configuration was read.
+func (c *Config) Outdated() bool { return !slices.Equal(c.sources, sources(c.Home)) }

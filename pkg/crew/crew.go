@@ -41,6 +41,7 @@ type Tools struct {
 type Crew struct {
 	Tools
 	calls, transcripts atomic.Int64
+	watching, outdated atomic.Bool
 
 	mu      sync.Mutex
 	members map[string]*member
@@ -189,8 +190,11 @@ func (c *Crew) tryTake(pool Pool) (seat *Seat, changed <-chan struct{}, pause ti
 	defer c.mu.Unlock()
 	seats, err := c.fit(pool)
 	pause = time.Minute
-	for _, s := range seats {
+	for i, s := range seats {
 		m := s.member
+		if i > 0 && m.agent.Capabilities().Handoff {
+			break // a person takes over from an agent that is benched, not from one that is busy
+		}
 		if left := time.Until(m.resume); left > 0 {
 			return nil, c.changed, min(pause, left), nil
 		}

@@ -1,6 +1,7 @@
 package crew
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -66,6 +67,8 @@ func (s *Seat) Call(ctx context.Context, job Job, w *workspace.Workspace) (agent
 	c, name := s.crew, s.Agent().Name()
 	if ctx.Err() != nil {
 		return agent.Result{}, context.Cause(ctx)
+	} else if c.Outdated() {
+		return agent.Result{}, ErrOutdated
 	}
 	if err := w.Withhold(s.Agent().Capabilities().Withhold); err != nil {
 		return agent.Result{}, err
@@ -134,6 +137,14 @@ func callEnd(result agent.Result) ledger.CallEnd {
 	return end
 }
 
+// subject names the model too where the agent has another to fall back on.
+func (s *Seat) subject() string {
+	if s.Agent().Entry().FallbackModel == "" {
+		return s.Agent().Name()
+	}
+	return s.Agent().Name() + "'s " + cmp.Or(s.model, "default model")
+}
+
 func (s *Seat) learn(ctx context.Context, e ending) error {
 	c, name := s.crew, s.Agent().Name()
 	c.mu.Lock()
@@ -145,7 +156,7 @@ func (s *Seat) learn(ctx context.Context, e ending) error {
 		}
 		return nil
 	}
-	c.Log.Warn().Str("agent", name).Str("model", e.model).Msgf("%s is benched: %s", name, plain.Line(b.detail))
+	c.Log.Warn().Str("agent", name).Str("model", e.model).Msgf("%s is benched: %s", s.subject(), plain.Line(b.detail))
 	if b.until.IsZero() {
 		return nil
 	}

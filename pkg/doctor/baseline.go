@@ -46,6 +46,7 @@ func (d *Doctor) tests(ctx context.Context, p *project.Project, tip git.Hash) Ch
 	case instrument.State == gate.Blind:
 		return Check{Subject: subject, Level: Broken, Detail: instrument.Detail}
 	case instrument.State == gate.Trusted:
+		_ = d.Ledger.SetFact(ctx, p.TrustKey(), string(tip)) // it only spares the first run the same check
 		return Good(subject, "%s passes, and fails when the source is broken", command)
 	}
 	return Good(subject, "%s passes", command)

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"strings"
 	"time"
 
@@ -56,7 +57,7 @@ func (r *run) brief(ctx context.Context, p *repo, upcoming []task.Task, urgent b
 func (r *run) writeBriefs(ctx context.Context, p *repo, batch []task.Task, ids []task.ID) error {
 	started := time.Now()
 	briefs, err := r.askForBriefs(ctx, p, batch, ids)
-	if err != nil && ctx.Err() != nil {
+	if err != nil && ctx.Err() != nil || errors.Is(err, crew.ErrOutdated) {
 		return nil //nolint:nilerr // The next run asks again.
 	}
 	return r.Ledger.UpdateAll(ctx, ids, func(edit *ledger.Edit) error {

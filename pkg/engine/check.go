@@ -2,6 +2,8 @@ package engine
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"slices"
@@ -22,6 +24,10 @@ func (f *flight) checkCandidate(ctx context.Context) error {
 	if err := f.tidy(ctx, &c); err != nil {
 		return err
 	}
+	voided := c.Evidence != nil && c.Evidence.Command != f.repo.VerifyCmd
+	if voided {
+		c.Review, c.Decision = nil, nil
+	}
 	evidence, err := f.judge(ctx, c)
 	if err != nil {
 		return err
@@ -31,24 +37,33 @@ func (f *flight) checkCandidate(ctx context.Context) error {
 			return err
 		}
 	}
-	c.Evidence = &evidence
+	c.Evidence, c.Rules = &evidence, f.gateRules()
 	f.task.Work.Candidate = &c
 	record := func(edit *ledger.Edit) {
-		edit.Work.Candidate = &c
+		if edit.Work.Candidate = &c; voided {
+			edit.Note("verify_cmd has changed, so the earlier evidence and any approval are void")
+		}
 		f.logStep(edit, "check", summarise(evidence))
 	}
 	open := c.Open(time.Now())
 	if slices.ContainsFunc(open, task.Finding.Hard) {
 		return f.rollBack(ctx, open, evidence.Notes, record)
 	}
-	// A person who has approved the diff stands in for the reviewer.
-	if f.reviewed(f.task, c.Authors()...) && c.Decision == nil {
+	// A person who has approved the diff stands in for the reviewer, and a diff that is checked again keeps its review.
+	approved := c.Review != nil && c.Review.Verdict == task.Approve && len(open) == 0
+	if f.reviewed(f.task, c.Authors()...) && c.Decision == nil && !approved {
 		return f.save(ctx, func(edit *ledger.Edit) {
 			record(edit)
 			edit.Work.Step = task.StepReview
 		})
 	}
 	return f.conclude(ctx, record)
+}
+
+// gateRules changes with any setting of the gate.
+func (f *flight) gateRules() string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%v", f.Config.System.Gate))
+	return hex.EncodeToString(sum[:6])
 }
 
 // tidy undoes the line-ending flips of an agent, though not those of a person.

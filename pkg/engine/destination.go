@@ -102,6 +102,9 @@ func (f *flight) checkStart(ctx context.Context) (*health, error) {
 		return f.repo.checkBase(ctx), nil
 	}
 	tip, err := f.open.start(ctx, f.task)
+	if err == nil {
+		err = f.open.proposer.CheckNeeds(ctx, f.task, tip)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -24,9 +24,6 @@ type Engine struct {
 	// Unanswered, if set, is called once a supervised agent has waited a while for a person.
 	Unanswered func(context.Context)
 
-	// Outdated, if set, reports whether the configuration has changed. A run then ends after the steps that are under way.
-	Outdated func() bool
-
 	connect   sync.Once
 	github    *forge.Paced
 	githubErr error
@@ -70,7 +67,6 @@ type Summary struct {
 var (
 	errStopped   = errors.New("stopped by the kill switch; `pawl resume` lifts it")
 	errOvertime  = errors.New("the run reached its time limit, timeouts.run")
-	errOutdated  = errors.New("the configuration has changed")
 	errCancelled = errors.New("cancelled")
 )
 

@@ -49,8 +49,8 @@ func (f *flight) fly(ctx context.Context) (err error) {
 	for err == nil && f.task.State == task.Running {
 		if err = context.Cause(ctx); err == nil && f.task.Cancelling {
 			err = errCancelled
-		} else if err == nil && f.outdated() {
-			err = errOutdated
+		} else if err == nil && f.Outdated() {
+			err = crew.ErrOutdated
 		}
 		if f.stepStarted = time.Now(); err == nil {
 			err = f.step(ctx)
@@ -128,7 +128,7 @@ func (f *flight) interrupted(ctx context.Context, cause error) error {
 	unavailable, isUnavailable := errors.AsType[*crew.UnavailableError](cause)
 	over, isOver := errors.AsType[*ledger.BudgetError](cause)
 	switch {
-	case ctx.Err() != nil || errors.Is(cause, errCancelled) || errors.Is(cause, errOutdated):
+	case ctx.Err() != nil || errors.Is(cause, errCancelled) || errors.Is(cause, crew.ErrOutdated):
 		reason, cause = "", cmp.Or(context.Cause(ctx), cause)
 	case isUnavailable:
 		reason, f.rest = unavailable.Reason, &rest{until: unavailable.Until, awaited: true}

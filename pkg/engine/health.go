@@ -115,7 +115,7 @@ func (p *repo) judgeRed(open *openRepo, h *health, output string) {
 
 // checkInstrument makes sure, once for each repo and command, that the tests can fail at all.
 func (p *repo) checkInstrument(ctx context.Context, open *openRepo, h *health) error {
-	key := "trusted " + open.Lab.Recipe()
+	key := open.TrustKey()
 	if known, err := p.run.Ledger.Fact(ctx, key); err != nil || known != "" {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"pawl/pkg/config"
+	"pawl/pkg/crew"
 	"pawl/pkg/git"
 	"pawl/pkg/land"
 	"pawl/pkg/ledger"
@@ -63,11 +64,8 @@ func (f *flight) land(ctx context.Context) error {
 	} else if landed != "" {
 		return f.save(ctx, func(edit *ledger.Edit) { markCommitted(edit, landed) })
 	}
-	if c.Evidence != nil && c.Evidence.Command != f.repo.VerifyCmd {
-		return f.save(ctx, func(edit *ledger.Edit) {
-			edit.Note("verify_cmd has changed, so the evidence and any approval are void")
-			edit.Work.Step, edit.Work.Candidate.Decision = task.StepCheck, nil
-		})
+	if c.Evidence != nil && (c.Evidence.Command != f.repo.VerifyCmd || c.Rules != f.gateRules()) {
+		return f.save(ctx, func(edit *ledger.Edit) { edit.Work.Step = task.StepCheck })
 	}
 	if reason, _ := f.needsPerson(); reason != "" {
 		return f.consent(ctx)
@@ -102,8 +100,8 @@ func (f *flight) land(ctx context.Context) error {
 
 // intend writes the landing down before it happens. It is the last moment at which a cancellation, or a change of the configuration, counts.
 func (f *flight) intend(ctx context.Context, commit git.Hash) error {
-	if f.outdated() {
-		return errOutdated
+	if f.Outdated() {
+		return crew.ErrOutdated
 	}
 	err := f.save(ctx, func(edit *ledger.Edit) { edit.Work.Candidate.Landing = string(commit) })
 	if err == nil && f.task.Cancelling {

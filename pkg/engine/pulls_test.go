@@ -306,6 +306,31 @@ func TestALaterMilestoneBuildsOnAnEarlierOne(t *testing.T) {
 	})
 }
 
+func TestATaskWaitsForTheMergeOfWhatItNeedsFromAnotherEpic(t *testing.T) {
+	w := newHubWorld(t)
+	w.Set("repos", "unattended_pr: true")
+	w.On("plan", `echo '{"epics": [{"title": "A", "milestones": [{"title": "One", '"$(tasks alpha)"'}]}, {"title": "B", "milestones": [{"title": "Two", '"$(tasks beta::alpha)"'}]}]}'`)
+	w.On("implement.beta", "[ -f src/alpha.sh ] && honest")
+	w.plan()
+	w.run()
+	w.expect(2, task.Ready, task.Environment, "it needs t1")
+	w.hub.Merge(1)
+	w.run()
+	w.pulls("Add alpha", "Add beta")
+}
+
+func TestWorkThatWasTurnedDownCanBeAskedForAgain(t *testing.T) {
+	w := newHubWorld(t)
+	w.Set("repos", "unattended_pr: true")
+	w.plan("alpha")
+	w.run()
+	w.plan("alpha")
+	w.expect(2, task.Dropped, task.Duplicate, "")
+	w.hub.Change(1, func(p *loophub.Pull) { p.State = "closed" })
+	w.plan("alpha")
+	w.expect(3, task.Ready, "", "")
+}
+
 func TestWhatComesAfterATaskInAPullRequest(t *testing.T) {
 	undone := func(t *testing.T, meanwhile func(*loophub.Hub)) *hubWorld {
 		w := newHubWorld(t)

@@ -50,7 +50,7 @@ func (p *repo) opened(ctx context.Context) (*openRepo, error) {
 	if err != nil {
 		return nil, err
 	}
-	g := &gate.Gate{Repo: project.Repo, Lab: project.Lab, Rules: p.run.Config.System.Gate, EnvValues: secret.ReadEnvValues(p.Path)}
+	g := &gate.Gate{Repo: project.Repo, Lab: project.Lab, Rules: p.run.Config.System.Gate, EnvValues: secret.ReadEnvValues(p.Path, p.Copy...)}
 	verify := func(ctx context.Context, commit git.Hash) (bool, string, error) {
 		verdict, err := g.Verify(ctx, commit)
 		if verdict.Flaky {

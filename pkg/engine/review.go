@@ -32,8 +32,13 @@ func (f *flight) review(ctx context.Context) error {
 		return f.fail(ctx, f.flawOfCandidate(nil).because(task.TooLarge, err.Error()+"; leave out generated files, or make a smaller change"))
 	}
 	nobody, unavailable := errors.AsType[*crew.UnavailableError](err)
+	if unavailable && nobody.Garbled && f.task.Work.Objection == "" {
+		if err := f.save(ctx, func(edit *ledger.Edit) { edit.Work.Objection = "Its answer could not be read." }); err != nil {
+			return err
+		}
+	}
 	undisputed := len(c.Evidence.Findings) == 0 && f.task.Work.Objection == ""
-	if unavailable && !nobody.Garbled && undisputed && f.Config.System.Review.WhenUnavailable == config.UnavailableCommit {
+	if unavailable && undisputed && f.Config.System.Review.WhenUnavailable == config.UnavailableCommit {
 		return f.conclude(ctx, func(edit *ledger.Edit) { edit.Note("not reviewed, as review.when_unavailable allows: " + err.Error()) })
 	} else if err != nil {
 		return err
@@ -127,10 +132,13 @@ func (f *flight) askReviewer(ctx context.Context, changes []prompt.Change) (map[
 	if len(changes) > 1 {
 		q.Shown = q.Base
 	}
+	parse := answer.ParseReviews
 	for _, change := range changes {
-		q.Tasks = append(q.Tasks, change.Task.ID)
+		if q.Tasks = append(q.Tasks, change.Task.ID); answer.HoldsReview(change.Diff) {
+			parse = answer.ParseBareReviews
+		}
 	}
-	q.Parse = func(text string) (answer.Reviews, error) { return answer.ParseReviews(text, q.Tasks) }
+	q.Parse = func(text string) (answer.Reviews, error) { return parse(text, q.Tasks) }
 	given, err := crew.Ask(ctx, f.Crew, q)
 	reviews := map[task.ID]task.Review{}
 	for id, r := range given.Value {

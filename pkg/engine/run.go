@@ -39,9 +39,9 @@ type run struct {
 	failure  error
 	halt     context.CancelCauseFunc
 
-	// Shared: whether any reviewer has answered, whether the configuration has changed, and the commits that are about to land.
-	reviewerSeen, reconfigured atomic.Bool
-	ceiling                    ceiling
+	// Shared: whether any reviewer has answered, and the commits that are about to land.
+	reviewerSeen atomic.Bool
+	ceiling      ceiling
 }
 
 // tally is what one run hands to the next when the configuration changes.
@@ -81,14 +81,6 @@ func newRun(e *Engine, options Options) *run {
 // deadline is by the wall clock, which goes on while the machine sleeps.
 func (r *run) deadline() time.Time { return r.started.Round(0).Add(r.Config.System.Timeouts.Run) }
 
-// outdated stays true once it has been, so that the run ends even if the files are changed back.
-func (r *run) outdated() bool {
-	if !r.reconfigured.Load() && r.Outdated != nil && r.Outdated() {
-		r.reconfigured.Store(true)
-	}
-	return r.reconfigured.Load()
-}
-
 func (r *run) repo(name string) *repo {
 	i := slices.IndexFunc(r.repos, func(p *repo) bool { return strings.EqualFold(p.Name, name) })
 	if i < 0 {
@@ -103,13 +95,13 @@ func (r *run) loop(ctx context.Context) error {
 	ticker := time.NewTicker(tick)
 	defer ticker.Stop()
 	for announced := (time.Time{}); ; {
-		if r.watch(ctx); ctx.Err() == nil && !r.outdated() {
+		if r.watch(ctx); ctx.Err() == nil && !r.Outdated() {
 			r.check(r.dispatch(ctx))
 		}
 		if idle := len(r.flights) == 0 && r.errands == 0; idle && ctx.Err() != nil {
 			r.summary.Ended = context.Cause(ctx).Error()
 			return r.failure
-		} else if idle && r.reconfigured.Load() {
+		} else if idle && r.Outdated() {
 			r.summary.Outdated = true
 			return nil
 		} else if idle && !r.worthWaitingFor(r.wake) {

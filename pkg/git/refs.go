@@ -39,6 +39,11 @@ func (r *Repo) IsAncestor(ctx context.Context, commit, tip Hash) (bool, error) {
 	return err == nil, err
 }
 
+// MergeBase returns the newest commit that two others share.
+func (r *Repo) MergeBase(ctx context.Context, a, b Hash) (Hash, error) {
+	return asHash(r.git.output(ctx, "merge-base", string(a), string(b)))
+}
+
 // KeptRef is the full name of the ref that Keep writes.
 func KeptRef(name string) string { return ownRefs + name }
 

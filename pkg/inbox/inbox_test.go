@@ -51,20 +51,21 @@ func show(ideas []Idea) string {
 }
 
 var typed = map[string]string{
-	"\tweb: One\n\n\t- a\n\n\t\tcode\n\n\tTwo\n\tmore\n\tcalc: Three": "1 web[] One\n\n\t- a\n\n\t\tcode¦7 [] Two\n\tmore¦9 calc[] Three",
-	"One\n\n\tweb: code\n\n\tmore code":                               "1 [] One\n\n\tweb: code\n\n\tmore code",
-	"•\tweb: one\nmore\n•\ttwo\n\nThree\n\n•\ta\n•\tb":                "1 web[] one\nmore¦3 [] two¦5 [] Three\n\n•\ta\n•\tb",
-	"CALC: One:\n\n- a\n- b\n\n```\nx\n\n<!-- y -->\n```\n\nTwo":      "1 calc[] One:\n\n- a\n- b\n\n```\nx\n\n<!-- y -->\n```¦12 [] Two",
-	"# Ideas\n## Web\n### Login\nOne\n\ncalc: Two\n## Misc\nThree":    "4 web[Ideas Login] One¦6 calc[Ideas Login] Two¦8 [Ideas Misc] Three",
-	"- one\n  - sub\n- [ ] web: two\n- [x] done\n-\n1. three":         "1 [] one\n  - sub¦3 web[] two¦6 [] three",
-	"calc\n----\nOne.\n---\nAdd two\n---\nThree":                      "3 calc[] One.¦5 calc[] Add two¦7 calc[] Three",
-	"One\n\n> quote\n\n| a |\n|---|\n\nTwo":                           "1 [] One\n\n> quote\n\n| a |\n|---|¦8 [] Two",
-	"<!-- a\n\nb -->\nOne <!-- c --> more `<!-- d -->`":               "4 [] One more `<!-- d -->`",
-	"<!-- a\n--> One\n\nStrip <!-- marks\n\nTwo\n<!-- b -->":          "2 [] One¦4 [] Strip <!-- marks¦6 [] Two",
-	"calc: one\nweb: two\nmore\n\nnote: three":                        "1 calc[] one¦2 web[] two\nmore¦5 [] note: three",
-	"<script> breaks\n\n**calc:** two":                                "1 [] <script> breaks¦3 calc[] two",
-	"---\ntags:\n  - a\n---\nOne":                                     "5 [] One",
-	"- a\n\nOne\n\n  Two":                                             "1 [] a¦3 [] One¦5 [] Two",
+	"\tweb: One\nwraps\n\n\tTwo <!-- private -->\n\n\t- a\n\n\tcalc: Three": "1 web[] One\nwraps¦4 [] Two\n\n- a¦8 calc[] Three",
+	"# Ideas\n\n    - [x] done\n    - [ ] one":                              "4 [Ideas] one",
+	"One\n\n\tweb: code\n\n\tmore code":                                     "1 [] One\n\n\tweb: code\n\n\tmore code",
+	"•\tweb: one\nmore\n•\ttwo\n\nThree\n\n•\ta\n•\tb":                      "1 web[] one\nmore¦3 [] two¦5 [] Three\n\n•\ta\n•\tb",
+	"CALC: One:\n\n- a\n- b\n\n```\nx\n\n<!-- y -->\n```\n\nTwo":            "1 calc[] One:\n\n- a\n- b\n\n```\nx\n\n<!-- y -->\n```¦12 [] Two",
+	"# Ideas\n## Web\n### Login\nOne\n\ncalc: Two\n## Misc\nThree":          "4 web[Ideas Login] One¦6 calc[Ideas Login] Two¦8 [Ideas Misc] Three",
+	"- one\n  - sub\n- [ ] web: two\n- [x] done\n-\n1. three":               "1 [] one\n  - sub¦3 web[] two¦6 [] three",
+	"calc\n----\nOne.\n---\nAdd two\n---\nThree":                            "3 calc[] One.¦5 calc[] Add two¦7 calc[] Three",
+	"One\n\n> quote\n\n| a |\n|---|\n\nTwo":                                 "1 [] One\n\n> quote\n\n| a |\n|---|¦8 [] Two",
+	"<!-- a\n\nb -->\nOne <!-- c --> more `<!-- d -->`":                     "4 [] One more `<!-- d -->`",
+	"<!-- a\n--> One\n\nStrip <!-- marks\n\nTwo\n<!-- b -->":                "2 [] One¦4 [] Strip <!-- marks¦6 [] Two",
+	"calc: one\nweb: two\nmore\n\nnote: three":                              "1 calc[] one¦2 web[] two\nmore¦5 [] note: three",
+	"<script> breaks\n\n**calc:** two":                                      "1 [] <script> breaks¦3 calc[] two",
+	"---\ntags:\n  - a\n---\nOne":                                           "5 [] One",
+	"- a\n\nOne\n\n  Two":                                                   "1 [] a¦3 [] One¦5 [] Two",
 }
 
 func TestWhatPeopleType(t *testing.T) {

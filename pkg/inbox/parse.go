@@ -66,7 +66,7 @@ type draft struct {
 }
 
 func scan(source string, repos []string) (*reader, error) {
-	r := &reader{typed: parseBlocks(source, true), source: source, repos: repos}
+	r := &reader{typed: unindented(parseBlocks(source, true)), source: source, repos: repos}
 	comments, err := findComments(r.typed)
 	if err != nil {
 		return nil, err
@@ -105,11 +105,6 @@ func (r *reader) take(node ast.Node, block span) {
 			return
 		} else if (r.open == nil || r.open.isItem) && strings.HasPrefix(strings.TrimSpace(r.text[block.start:block.end]), pastedBullet) {
 			r.takePastedList(block)
-			return
-		}
-	case *ast.CodeBlock:
-		if r.open == nil {
-			r.takeIndented(block)
 			return
 		}
 	case *ast.FencedCodeBlock:
@@ -156,23 +151,6 @@ func (r *reader) takePastedList(block span) {
 			r.begin(&draft{span: span{at, at}, isItem: true})
 		}
 		at += len(line)
-		r.open.end = at
-	}
-}
-
-// takeIndented reads indented text that follows no idea. Markdown takes it for code, but people indent their paragraphs.
-// After a blank line, a list or a deeper indent stays with the paragraph above.
-func (r *reader) takeIndented(block span) {
-	at, apart, depth := block.start, true, len(r.text)
-	for line := range strings.Lines(r.text[block.start:block.end]) {
-		text := strings.TrimLeft(line, " \t")
-		repo, _ := r.cutRepo(text)
-		indent, blank := len(line)-len(text), strings.TrimSpace(text) == ""
-		if r.open == nil || !blank && indent <= depth && (repo != "" || apart && !bullet().MatchString(text)) {
-			r.begin(&draft{span: span{at, at}})
-			depth = indent
-		}
-		at, apart = at+len(line), blank
 		r.open.end = at
 	}
 }

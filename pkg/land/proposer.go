@@ -162,3 +162,17 @@ func (s *Stack) takeMilestone(ctx context.Context, id task.MilestoneID) error {
 	}
 	return err
 }
+
+// absorbed reports whether the base has all of a commit's work, as when a person merged it by hand.
+func (p *Proposer) absorbed(ctx context.Context, head git.Hash) bool {
+	base, err := p.fetchBase(ctx)
+	if err != nil || head == "" {
+		return false
+	}
+	merged, err := p.Repo.Merge(ctx, base, head, "Trial")
+	if err != nil {
+		return false
+	}
+	changes, err := p.Repo.Changes(ctx, base, merged)
+	return err == nil && len(changes) == 0
+}

@@ -131,20 +131,6 @@ func (s *Stack) inspect(ctx context.Context, name string) (ledger.Pull, git.Hash
 	return pull, head, err
 }
 
-// absorbed reports whether the base has all of a commit's work, as when a person merged it by hand.
-func (s *Stack) absorbed(ctx context.Context, head git.Hash) bool {
-	base, err := s.fetchBase(ctx)
-	if err != nil || head == "" {
-		return false
-	}
-	merged, err := s.Repo.Merge(ctx, base, head, "Trial")
-	if err != nil {
-		return false
-	}
-	changes, err := s.Repo.Changes(ctx, base, merged)
-	return err == nil && len(changes) == 0
-}
-
 // join brings a branch up to its base. A push is never forced, so that takes a merge commit.
 func (s *Stack) join(ctx context.Context, pull ledger.Pull, head, base git.Hash) (git.Hash, error) {
 	if head == "" {

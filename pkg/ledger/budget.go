@@ -44,7 +44,8 @@ func afford(ctx context.Context, q querier, today task.Day, r Reservation, budge
 	if budget.CallsPerDay == 0 && budget.USDPerDay == 0 {
 		return nil
 	}
-	day, err := first(ctx, q, spentFields, "SELECT count(*), total(usd), coalesce(avg(usd), 0), count(*) FILTER (WHERE outcome = '') FROM calls WHERE day = ?", today)
+	day, err := first(ctx, q, spentFields, `SELECT count(*), total(usd), coalesce(avg(usd) FILTER (WHERE (role IN ('plan', 'decompose')) = ?), 0),
+		count(*) FILTER (WHERE outcome = '') FROM calls WHERE day = ?`, r.Role == task.RolePlan || r.Role == task.RoleDecompose, today)
 	if err != nil {
 		return err
 	}
@@ -56,14 +57,15 @@ func afford(ctx context.Context, q querier, today task.Day, r Reservation, budge
 		return &BudgetError{SetAside: needed <= limit, text: fmt.Sprintf(
 			"today's budget of %d agent calls is used up (%d made); work goes on tomorrow, or raise budget.calls_per_day in system.yaml", limit, day.calls)}
 	}
-	// A cost is known only afterwards, so calls to come count at the day's mean. A review of paid work needs only some room.
+	// A cost is known only afterwards, so calls to come count at the day's mean, that of plans apart from that of tasks.
+	// A review of paid work needs only some room.
 	expected := day.usd
 	if r.Role != task.RoleReview {
 		expected += day.mean * float64(day.running+owed+1+r.Then)
 	}
 	if limit := budget.USDPerDay; limit > 0 && (day.usd >= limit || expected > limit) {
 		return &BudgetError{SetAside: day.usd+day.mean*float64(1+r.Then) <= limit, text: fmt.Sprintf(
-			"today's budget of $%.2f is used up ($%.2f reported); work goes on tomorrow, or raise budget.usd_per_day in system.yaml", limit, day.usd)}
+			"today's budget of $%.2f would not cover the next calls ($%.2f reported); work goes on tomorrow, or raise budget.usd_per_day in system.yaml", limit, day.usd)}
 	}
 	return nil
 }

@@ -202,6 +202,7 @@ func TestBudgets(t *testing.T) {
 		"a task's calls":              {config.Budget{CallsPerTask: 3}, []step{{implement, 1, CallEnd{}, true}, {review, 1, CallEnd{}, true}, {implement, 1, CallEnd{}, false}, {implement, 2, CallEnd{}, true}}},
 		"refusals are not the task's": {config.Budget{CallsPerTask: 2}, []step{{implement, 1, CallEnd{Refused: true}, true}, {implement, 1, CallEnd{}, true}}},
 		"a task's cost":               {config.Budget{USDPerTask: 1}, []step{{implement, 1, costing(1.5), true}, {review, 1, CallEnd{}, false}, {implement, 2, CallEnd{}, true}}},
+		"a dear plan":                 {config.Budget{USDPerDay: 5}, []step{{task.RolePlan, 1, costing(1.7), true}, {implement, 1, costing(0.1), true}, {implement, 2, CallEnd{}, true}}},
 		"the day's cost":              {config.Budget{USDPerDay: 1}, []step{{implement, 1, costing(0.4), true}, {implement, 2, CallEnd{}, false}, {review, 1, costing(0.7), true}, {review, 2, CallEnd{}, false}}},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -49,6 +49,11 @@ func (l *Ledger) Undecomposed(ctx context.Context, urgent bool) ([]task.Mileston
 		AND (NOT ? OR EXISTS (SELECT 1 FROM tasks WHERE milestone = m.id) OR EXISTS (`+inEpic+` AND other.id > m.id AND state = 'pending')) ORDER BY m.id`, urgent)
 }
 
+// Emptied lists the milestones that were given no tasks, and so count as done, in a range of days, inclusive.
+func (l *Ledger) Emptied(ctx context.Context, from, to task.Day) ([]task.Milestone, error) {
+	return all(ctx, l.db, milestoneFields, milestoneQuery+"WHERE m.decomposed AND m.emptied BETWEEN ? AND ? ORDER BY m.id", from, to)
+}
+
 // Reopen drops a milestone's tasks that have not started or have parked, so that it is decomposed again.
 func (l *Ledger) Reopen(ctx context.Context, id task.MilestoneID) error {
 	return l.write(ctx, func(tx *txn) error {

@@ -15,6 +15,8 @@ type NewTask struct {
 	Needs []*NewTask
 	// Repeats, if set, is the task that this one repeats. It is recorded as dropped, and its dependants wait for that one.
 	Repeats *NewTask
+	// Cancelled adds it as given up.
+	Cancelled bool
 }
 
 // NewMilestone is a milestone to be added. With no tasks it is decomposed later.
@@ -66,6 +68,7 @@ func (l *Ledger) SavePlan(ctx context.Context, plan NewPlan) error {
 		}
 		tx.addTasks(plan.Repo, tasks)
 		for _, start := range starts {
+			tx.awaitOriginals(start)
 			tx.settleFrom(start, start)
 		}
 		return nil
@@ -87,12 +90,13 @@ func (l *Ledger) Fill(ctx context.Context, m task.Milestone, tasks []*NewTask) e
 		}
 		later, err := one[int](ctx, tx, "SELECT count(*) FROM milestones WHERE epic = ? AND id > ?", m.Epic, m.ID)
 		tx.keep(err)
-		tx.exec("UPDATE milestones SET replanned = decomposed, decomposed = 1 WHERE id = ?", m.ID)
+		tx.exec("UPDATE milestones SET replanned = decomposed, decomposed = 1, emptied = iif(?, '', ?) WHERE id = ?", len(tasks) > 0 || m.Decomposed, task.DayOf(tx.now), m.ID)
 		var list []placed
 		for _, t := range tasks {
 			list = append(list, placed{t, m.ID, later})
 		}
 		tx.addTasks(m.Repo, list)
+		tx.awaitOriginals(m.ID)
 		// What waited, in other milestones, for the old tasks now waits for the new ones.
 		const outside = ` FROM dependencies JOIN tasks old ON old.id = needs JOIN tasks t ON t.id = task
 			WHERE old.milestone = ?1 AND old.state IN ('parked', 'blocked', 'dropped') AND t.milestone != ?1 AND t.state IN ('pending', 'ready', 'blocked')`
@@ -111,7 +115,11 @@ func (l *Ledger) Fill(ctx context.Context, m task.Milestone, tasks []*NewTask) e
 func (tx *txn) addTasks(repo string, tasks []placed) {
 	dependants := map[*NewTask][]*NewTask{}
 	for _, p := range tasks {
-		p.ID = tx.insert(task.Task{Repo: repo, Milestone: p.milestone, Spec: p.Spec, State: task.Pending})
+		added := task.Task{Repo: repo, Milestone: p.milestone, Spec: p.Spec, State: task.Pending}
+		if p.Cancelled {
+			added.State = task.Cancelled
+		}
+		p.ID = tx.insert(added)
 		for _, need := range p.Needs {
 			dependants[need] = append(dependants[need], p.NewTask)
 		}
@@ -136,10 +144,22 @@ func (tx *txn) addTasks(repo string, tasks []placed) {
 		}
 		if p.Repeats != nil {
 			t := task.Task{ID: p.ID, State: task.Dropped, Detail: fmt.Sprintf("repeats %s: %s", p.Repeats.ID, p.Repeats.Title)}
-			tx.exec("UPDATE tasks SET state = ?, reason = ?, detail = ? WHERE id = ?", t.State, task.Duplicate, t.Detail, t.ID)
+			tx.exec("UPDATE tasks SET state = ?, reason = ?, detail = ?, repeats = ? WHERE id = ?", t.State, task.Duplicate, t.Detail, p.Repeats.ID, t.ID)
 			tx.log(t, task.Event{Kind: task.EventState, Reason: task.Duplicate, Text: t.Detail})
 		}
 	}
+}
+
+// awaitOriginals has the later milestones of member's epic wait for the tasks that its earlier ones repeated.
+// Only those of an older idea or of none count, so that no two can come to wait for each other.
+func (tx *txn) awaitOriginals(member task.MilestoneID) {
+	tx.exec(`INSERT OR IGNORE INTO dependencies (task, needs) SELECT t.id, original.id FROM epics e
+		JOIN milestones m ON m.epic = e.id CROSS JOIN tasks repeat INDEXED BY tasks_by_milestone ON repeat.milestone = m.id AND repeat.state = 'dropped'
+		JOIN tasks original ON original.id = repeat.repeats
+		JOIN milestones later ON later.epic = e.id AND later.id > m.id
+		CROSS JOIN tasks t INDEXED BY tasks_by_milestone ON t.milestone = later.id AND t.state IN ('pending', 'ready', 'blocked')
+		WHERE e.id = (SELECT epic FROM milestones WHERE id = ?) AND original.state != 'committed'
+		AND e.idea > coalesce((SELECT idea FROM milestones JOIN epics ON epics.id = epic WHERE milestones.id = original.milestone), 0)`, member)
 }
 
 func (tx *txn) insert(t task.Task) task.ID {

@@ -24,15 +24,18 @@ const (
 		UNION ALL SELECT 0, 'pending', id FROM milestones WHERE id IN (` + earlierMilestones + `) AND NOT decomposed
 		LIMIT 1`
 	directObstacle = `SELECT id, state, 0 FROM dependencies JOIN tasks ON id = needs
-		WHERE task = ?1 AND NOT (?2 AND state = 'cancelled') AND (state NOT IN ('committed', 'dropped', 'answered')
+		WHERE task = ?1 AND NOT (?2 AND (state = 'cancelled' OR undone)) AND (undone OR state NOT IN ('committed', 'dropped', 'answered')
 			OR state = 'dropped' AND milestone IN (SELECT id FROM milestones WHERE id = milestone AND NOT decomposed))
-		ORDER BY state IN ('parked', 'blocked', 'cancelled') DESC LIMIT 1`
+		ORDER BY undone OR state IN ('parked', 'blocked', 'cancelled') DESC LIMIT 1`
 )
 
 // standing works out whether a task that has not started is ready, pending or blocked, and on what.
 func (tx *txn) standing(t task.Task) (task.State, string) {
 	found, err := first(tx.ctx, tx, obstacleFields, directObstacle, t.ID, t.Unbound)
 	tx.keep(err)
+	if found.State == task.Committed {
+		return task.Blocked, fmt.Sprintf("behind %s, which is undone", found.ID)
+	}
 	if !found.State.Blocks() && t.Milestone != 0 {
 		earlier, err := first(tx.ctx, tx, obstacleFields, earlierObstacle, t.Milestone, t.Unbound)
 		tx.keep(err)

@@ -102,6 +102,8 @@ func (tx *txn) setState(t task.Task) {
 		var err error
 		t, err = loadTask(tx.ctx, tx, t.Work.Request.Undoes)
 		tx.keep(err)
+		tx.settleDependants(t.ID)
+		tx.settleFrom(t.Milestone, t.Milestone)
 	}
 }
 

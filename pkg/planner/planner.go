@@ -24,7 +24,7 @@ type Planner struct {
 	Projects *project.Set
 	// From returns the commit that a milestone's tasks, or with none a new idea's, will start from.
 	From func(context.Context, *project.Project, task.MilestoneID) (git.Hash, error)
-	// GitHub is asked for only if some repo has an issue_label.
+	// GitHub is asked for only if some repo has an issue_label or a pull request.
 	GitHub func() (*forge.Paced, error)
 }
 

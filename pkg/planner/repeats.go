@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"pawl/pkg/answer"
+	"pawl/pkg/forge"
+	"pawl/pkg/land"
 	"pawl/pkg/ledger"
 	"pawl/pkg/task"
 )
@@ -21,6 +23,7 @@ func (p *Planner) prepare(ctx context.Context, repo string, written []answer.Tas
 			tasks[i].Needs = append(tasks[i].Needs, tasks[after])
 		}
 	}
+	originals := make([][]task.Task, len(tasks))
 	// Parked, blocked, cancelled and undone work is not going to land, so asking for it again is no repeat.
 	err := p.Ledger.EachTask(ctx, ledger.Filter{Repo: repo, States: append([]task.State{task.Committed}, queued...)}, func(old task.Task) error {
 		if old.Undone || slices.Contains(except, old.Milestone) {
@@ -28,14 +31,32 @@ func (p *Planner) prepare(ctx context.Context, repo string, written []answer.Tas
 		}
 		oldTitle := parseTitle(old.Title)
 		for i, t := range tasks {
-			if t.Repeats == nil && t.Kind == old.Kind && titles[i].repeats(oldTitle) {
-				t.Repeats = &ledger.NewTask{ID: old.ID, Spec: old.Spec}
+			if t.Kind == old.Kind && titles[i].repeats(oldTitle) {
+				originals[i] = append(originals[i], old)
 			}
 		}
 		return nil
 	})
+	for i, t := range tasks {
+		if at := slices.IndexFunc(originals[i], func(old task.Task) bool { return !p.turnedDown(ctx, old) }); at >= 0 {
+			t.Repeats = &ledger.NewTask{ID: originals[i][at].ID, Spec: originals[i][at].Spec}
+		}
+	}
 	markRepeatsWithin(tasks, titles)
 	return tasks, err
+}
+
+// turnedDown reports whether a task's pull request was closed without being merged, as far as GitHub can be asked.
+func (p *Planner) turnedDown(ctx context.Context, t task.Task) bool {
+	receipt, _ := p.Ledger.Receipt(ctx, t.ID)
+	if t.State != task.Committed || receipt == nil {
+		return false
+	}
+	if api, err := p.GitHub(); err == nil && receipt.State == ledger.PullOpen {
+		slug, _ := forge.ParseSlug(receipt.GitHub)
+		_, _ = land.Look(ctx, api.Repository(slug), p.Ledger, &receipt.Pull)
+	}
+	return receipt.State == ledger.PullClosed
 }
 
 func markRepeatsWithin(tasks []*ledger.NewTask, titles []title) {

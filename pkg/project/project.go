@@ -95,6 +95,9 @@ func (s *Set) Close() {
 // Tip returns the commit that the branch is at now.
 func (p *Project) Tip(ctx context.Context) (git.Hash, error) { return p.Repo.Tip(ctx, p.Branch) }
 
+// TrustKey names the fact that holds once the tests have been seen to notice broken source.
+func (p *Project) TrustKey() string { return "trusted " + p.Lab.Recipe() }
+
 // Outline describes what a commit holds, within the size budget, favouring what the hint is about.
 func (p *Project) Outline(ctx context.Context, commit git.Hash, hint string) (string, error) {
 	return p.OutlineShare(ctx, commit, hint, 1)

@@ -102,7 +102,7 @@ func Build(ctx context.Context, cfg *config.Config, l *ledger.Ledger, period Per
 	}
 	r.FirstTry, firstTryErr = l.FirstTry(ctx, r.Start(), r.Day)
 	r.Failures, failuresErr = l.Failures(ctx, r.Start(), r.Day)
-	return r, errors.Join(nowErr, firstTryErr, failuresErr, r.readTasks(ctx, l), r.readEvening(ctx, l), r.readTrend(ctx, l), r.readSpend(ctx, l))
+	return r, errors.Join(nowErr, firstTryErr, failuresErr, r.readTasks(ctx, l), r.readEvening(ctx, l), r.readTrend(ctx, l), r.readEmptied(ctx, l), r.readSpend(ctx, l))
 }
 
 func readNow(ctx context.Context, cfg *config.Config, l *ledger.Ledger) (*Now, error) {
@@ -138,6 +138,14 @@ func (r *Report) readTrend(ctx context.Context, l *ledger.Ledger) error {
 		}
 	}
 	r.Velocity = float64(lastWeek) / week
+	return err
+}
+
+func (r *Report) readEmptied(ctx context.Context, l *ledger.Ledger) error {
+	emptied, err := l.Emptied(ctx, r.Start(), r.Day)
+	for _, m := range emptied {
+		r.Warnings = append(r.Warnings, fmt.Sprintf("The senior found nothing to do in milestone %s of %s, so it counts as done. If it is not, run `pawl retry %[1]s --replan`.", m.ID, m.Repo))
+	}
 	return err
 }
 

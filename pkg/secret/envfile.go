@@ -3,8 +3,10 @@ package secret
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/joho/godotenv"
 	"golang.org/x/text/encoding/unicode"
@@ -13,15 +15,21 @@ import (
 
 const largestEnvFile = 1 << 20
 
-// ReadEnvValues returns the secret-looking values of a repo's .env files, down to two folders deep.
+// ReadEnvValues returns the secret-looking values of a repo's .env files, down to two folders deep, and of the
+// files that are copied for its tests.
 // A value that a template such as .env.example also has is a placeholder, and is left out.
-func ReadEnvValues(repoDir string) []string {
+func ReadEnvValues(repoDir string, copied ...string) []string {
 	var values, placeholders []string
+	for _, name := range copied {
+		for _, setting := range settingPattern().FindAllStringSubmatch(readSmall(filepath.Join(repoDir, name)), -1) {
+			values = append(values, secretsOf(setting[1], strings.Join(setting[2:], ""), false)...)
+		}
+	}
 	for _, path := range envFiles(repoDir, 0) {
 		if isTemplate(strings.ToLower(filepath.Base(path))) {
-			placeholders = append(placeholders, readEnvFile(path)...)
+			placeholders = append(placeholders, envSecrets(readSmall(path))...)
 		} else {
-			values = append(values, readEnvFile(path)...)
+			values = append(values, envSecrets(readSmall(path))...)
 		}
 	}
 	slices.Sort(values)
@@ -49,13 +57,19 @@ func envFiles(dir string, depth int) []string {
 	return paths
 }
 
-func readEnvFile(path string) []string {
+// settingPattern matches a name and its value in JSON, YAML, TOML and the like.
+var settingPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`([\w.-]+)["']?[ \t]*[:=][ \t]*(?:"([^"\n]*)"|'([^'\n]*)'|([^\s{\[]\S*))`)
+})
+
+// readSmall returns "" for a folder, or a file that is too large to be settings.
+func readSmall(path string) string {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > largestEnvFile {
-		return nil
+		return ""
 	}
 	data, _ := os.ReadFile(path)
 	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
-	return envSecrets(string(text))
+	return string(text)
 }
 
 // envSecrets reads the text whole, for values that span lines, and line by line, for what follows a bad

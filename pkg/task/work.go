@@ -107,7 +107,9 @@ type Candidate struct {
 	// ByPerson marks work that was handed off.
 	ByPerson bool `json:"by_person,omitempty"`
 	// BaseRed means that the tests were failing on Base.
-	BaseRed  bool      `json:"base_red,omitempty"`
+	BaseRed bool `json:"base_red,omitempty"`
+	// Rules names the gate's settings under which the evidence was taken.
+	Rules    string    `json:"rules,omitempty"`
 	Evidence *Evidence `json:"evidence,omitempty"`
 	Review   *Review   `json:"review,omitempty"`
 	Decision *Decision `json:"decision,omitempty"`

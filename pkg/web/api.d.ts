@@ -38,7 +38,7 @@ export interface Posts {
 export type About = { name: string; driver: string; model: string; path: string; version: string; models: string[] | null; problem?: string; };
 export type Bench = { agent: string; model: string; until: string; detail: string; };
 export type Call = { id: number; at: string; repo: string; agent: string; model: string; role: string; transcript: string; outcome: string; ms: number; input_tokens: number | null; output_tokens: number | null; usd: number | null; };
-export type Candidate = { base: string; commit: string; author?: string; earlier_authors?: string[]; by_person?: boolean; base_red?: boolean; evidence?: Evidence; review?: Review; decision?: Decision; landing?: string; };
+export type Candidate = { base: string; commit: string; author?: string; earlier_authors?: string[]; by_person?: boolean; base_red?: boolean; rules?: string; evidence?: Evidence; review?: Review; decision?: Decision; landing?: string; };
 export type Choice = { offer: string; why?: string; };
 export type Decided = { task: Task; approved: boolean; repeat: boolean; call?: PendingCall; };
 export type Decision = { approved: boolean; offer: string; at: string; expires: string; seen?: string[]; };

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"pawl/pkg/git"
+	"pawl/pkg/stack"
 )
 
 // Overlay is a file laid over a commit's own, for one run.
@@ -127,6 +128,12 @@ func (s *session) Verify(ctx context.Context, trial Trial) (Outcome, error) {
 	}
 	options := shellOptions{network: s.lab.pool.site.Config.VerifyNetwork, timeout: trial.Timeout}
 	outcome, err := s.workspace.shell(ctx, s.lab.Command(), options)
+	// That was no verdict if setup_cmd can fetch what was missing.
+	if err == nil && plain && !outcome.Passed && stack.LacksDownload(outcome.Output) && s.lab.pool.site.Config.SetupCmd != "" {
+		if err = s.stage(ctx, trial); err == nil {
+			outcome, err = s.workspace.shell(ctx, s.lab.Command(), options)
+		}
+	}
 	switch {
 	case err != nil || !plain:
 	case outcome.Passed:

@@ -196,8 +196,10 @@ func TestWithheldFilesAreNotDeletedByTheSnapshot(t *testing.T) {
 func TestWorkspacesGrownAheadAreTheOnesUsed(t *testing.T) {
 	root, r := t.TempDir(), testenv.NewRepo(t, testenv.Files{"a": "1"})
 	site, base := openIn(t, root, r, config.Repo{}), git.Hash(r.Git("rev-parse", "HEAD"))
-	if grow := func() bool { return site.Grow(t.Context(), base, 2) }; !grow() || !grow() || grow() {
-		t.Fatal("it did not grow to two")
+	for i, want := range []bool{true, true, false} {
+		if site.Grow(t.Context(), base, 2) != want {
+			t.Fatalf("with %d of 2, want %t", i, want)
+		}
 	}
 	next := git.Hash(r.Commit("Next", testenv.Files{"a": "2"}))
 	for range 2 {

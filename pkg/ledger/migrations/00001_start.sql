@@ -23,6 +23,7 @@ CREATE TABLE milestones (
     title      TEXT NOT NULL,
     detail     TEXT NOT NULL,
     decomposed INTEGER NOT NULL,
+    emptied    TEXT NOT NULL DEFAULT '', -- the day on which the senior gave it no tasks
     replanned  INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX milestones_by_epic ON milestones (epic);
@@ -40,6 +41,7 @@ CREATE TABLE tasks (
     cancelling  INTEGER NOT NULL DEFAULT 0,
     unbound     INTEGER NOT NULL DEFAULT 0,
     is_undo     INTEGER NOT NULL DEFAULT 0,
+    repeats     INTEGER NOT NULL DEFAULT 0, -- the task for which it was dropped
     owes_review INTEGER NOT NULL DEFAULT 0, -- a call is set aside for its review
     allowance   INTEGER NOT NULL DEFAULT 0, -- only later calls count against its budget
     commit_id   TEXT NOT NULL DEFAULT '',

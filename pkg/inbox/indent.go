@@ -1,0 +1,50 @@
+package inbox
+
+import (
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+)
+
+// unindented reads indented text as prose where it follows no idea. Markdown takes it for code, but people indent their paragraphs.
+// Every line keeps its offset, since its indent is moved to its end.
+func unindented(m markdown) markdown {
+	text, prose := []byte(m.text), true
+	for node := m.root.FirstChild(); node != nil; node = node.NextSibling() {
+		start, end := m.start(node), len(m.text)
+		if next := node.NextSibling(); next != nil {
+			end = max(m.start(next), start)
+		}
+		switch node.(type) {
+		case *ast.Heading, *ast.ThematicBreak:
+			prose = true
+		case *ast.HTMLBlock:
+		case *ast.CodeBlock:
+			if prose {
+				unindent(text[start:end])
+			}
+		default:
+			// With only its first line indented, a paragraph goes on straight below.
+			_, below := node.PreviousSibling().(*ast.CodeBlock)
+			prose = prose && below && !strings.HasSuffix(strings.TrimRight(m.text[:start-1], " \t\r"), "\n")
+		}
+	}
+	if string(text) == m.text {
+		return m
+	}
+	return parseBlocks(string(text), true)
+}
+
+func unindent(block []byte) {
+	at, first := 0, string(block)
+	indent := first[:len(first)-len(strings.TrimLeft(first, " \t"))]
+	for line := range strings.Lines(first) {
+		body := strings.TrimRight(line, "\r\n")
+		// An idea that starts after a comment must keep its own offset.
+		_, afterComment, _ := strings.Cut(body, commentClose)
+		if rest, indented := strings.CutPrefix(body, indent); indented && strings.TrimSpace(afterComment) == "" {
+			copy(block[at:], rest+indent)
+		}
+		at += len(line)
+	}
+}
