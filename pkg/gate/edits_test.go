@@ -97,7 +97,7 @@ func TestName(t *testing.T) {
 	`same(5, "five") -> `, "range tests -> range tests[:1]", "TestAdd -> Testadd", `, 2: "two" -> `, "want: 18 -> want: 18, skip: true",
 	`want := "three" -> want := got`, `want := "three" -> want := Name(3)`, "got != tc.want -> got != tc.want && tc.a < 9",
 }, []string{
-	`"small" -> "a small number"`, `2: "two" -> 2: "two", 4: "four"`, `want := "three" -> const want = "three"`,
+	"TestName -> TestNames ;; got := Name(3) -> same(6, \"six\")\ngot := Name(3)", `"small" -> "a small number"`, `2: "two" -> 2: "two", 4: "four"`, `want := "three" -> const want = "three"`,
 	"if err != nil -> if tc.wantErr {\nif err == nil {\nt.Fatal(1)\n}\nreturn\n}\nif err != nil",
 	"if err != nil -> if (err != nil) != tc.wantErr ;; if got != -> if tc.wantErr {\nreturn\n}\nif got != ;; want: 18}, -> want: 18},\n{a: -1, wantErr: true},",
 	"got, err := -> t.Parallel()\ngot, err :=", "if got != want -> if got == \"\" {\nt.Errorf(\"empty\")\nreturn\n}\nif got != want",

@@ -39,7 +39,8 @@ func pairCases(files []*file) *pairing {
 	}
 	for _, c := range old { // renamed and extended at once
 		if i := slices.IndexFunc(unclaimed, func(n *lang.Case) bool { return p.canCarry(n, c) && len(c.Terms) > 0 && bagOf(n.Terms).holds(c.Terms) }); i >= 0 {
-			p.next[c], unclaimed = unclaimed[i], slices.Delete(unclaimed, i, i+1)
+			p.next[c] = unclaimed[i]
+			unclaimed = slices.Delete(unclaimed, i, i+1)
 		}
 	}
 	for _, c := range unclaimed {
