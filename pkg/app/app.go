@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -96,8 +97,9 @@ func lazyRedactor(cfg *config.Config) func() *secret.Redactor {
 				}
 			}
 		}
+		isRepoName := func(value string) bool { return slices.Contains(cfg.RepoNames(), value) }
 		for _, repo := range cfg.Repos {
-			values = append(values, secret.ReadEnvValues(repo.Path, repo.Copy...)...)
+			values = append(values, slices.DeleteFunc(secret.ReadEnvValues(repo.Path, repo.Copy...), isRepoName)...)
 		}
 		return secret.NewRedactor(values...)
 	})

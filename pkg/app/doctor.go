@@ -41,6 +41,9 @@ func Doctor(ctx context.Context, home config.Home, probe bool, progress Progress
 }
 
 func (a *App) examine(ctx context.Context, probe bool) (checks []doctor.Check, err error) {
+	if _, err := a.Inbox().Read(); err != nil {
+		checks = append(checks, doctor.Fault("inbox", err))
+	}
 	if a.Stopped() {
 		checks = append(checks, doctor.Check{Subject: "kill switch", Level: doctor.Warning, Detail: "it is set, so no work starts", Mend: "Run `pawl resume`."})
 	}

@@ -52,6 +52,12 @@ func (l *link) save(ctx context.Context) error {
 func (l *link) level() { l.record = ledger.Remote{Seen: string(l.theirs)} }
 
 func (l *link) fetch(ctx context.Context) (err error) {
+	// The user's own git may have pushed or fetched more than Pawl has seen.
+	if tracked, missing := l.Repo.Resolve(ctx, l.up.Tracking()); missing == nil && string(tracked) != l.record.Seen {
+		if newer, _ := l.Repo.IsAncestor(ctx, git.Hash(l.record.Seen), tracked); newer || l.record.Seen == "" {
+			l.record.Seen = string(tracked)
+		}
+	}
 	if l.theirs, err = l.Repo.Fetch(ctx, l.up); err != nil {
 		return l.failed("fetch", err)
 	}

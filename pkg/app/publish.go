@@ -168,7 +168,9 @@ func (a *App) createOnGitHub(ctx context.Context, name string) (forge.Repo, erro
 		return forge.Repo{}, err
 	}
 	made, err := hub.CreatePrivate(ctx, name)
-	if !errors.Is(err, forge.ErrExists) {
+	if _, declined := errors.AsType[forge.DeclinedError](err); declined && earlier == "" {
+		return made, errors.Join(err, a.Ledger.SetFact(ctx, key, ""))
+	} else if !errors.Is(err, forge.ErrExists) {
 		return made, err
 	}
 	if asked, never := time.Parse(time.RFC3339, earlier); never == nil {

@@ -145,7 +145,6 @@ func TestNewPublishesNoWorkOfARepoThatIsListed(t *testing.T) {
 func TestPublishNeverTakesARepoThatWasThere(t *testing.T) {
 	w, hub := newHubWorld(t)
 	hub.create("calc")
-	hub.born = time.Now().Add(-time.Hour)
 	t.Setenv("HUB", "wrong"+"-and-made-up")
 	if _, err := openHome(t, w).Publish(t.Context(), "calc"); err == nil || strings.Contains(err.Error(), "and-made-up") || !strings.Contains(err.Error(), "HUB is wrong") {
 		t.Errorf("got %v", err)

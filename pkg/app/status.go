@@ -30,6 +30,7 @@ type Status struct {
 	Lanes        []Lane             `json:"lanes"`
 	Needs        []report.Need      `json:"needs"`
 	Benches      []ledger.Bench     `json:"benches"`
+	Delays       []string           `json:"delays"`
 	Schedule     []schedule.Result  `json:"schedule"`
 }
 
@@ -93,12 +94,13 @@ func (a *App) glance(ctx context.Context, mostNeeds int) (Status, error) {
 	for _, u := range usage {
 		s.CallsToday += u.Calls
 	}
-	var lanesErr, needsErr, benchesErr error
+	var lanesErr, needsErr, benchesErr, delaysErr error
 	s.Lanes, lanesErr = a.Lanes(ctx)
 	s.Needs, needsErr = report.Needs(ctx, a.Config, a.Ledger, mostNeeds)
 	s.Needs = slices.DeleteFunc(s.Needs, func(need report.Need) bool { return need.Call != nil && !s.Running })
 	s.Benches, benchesErr = a.Ledger.Benches(ctx)
-	return s, errors.Join(countsErr, commitsErr, usageErr, lanesErr, needsErr, benchesErr)
+	s.Delays, delaysErr = report.Delays(ctx, a.Ledger)
+	return s, errors.Join(countsErr, commitsErr, usageErr, lanesErr, needsErr, benchesErr, delaysErr)
 }
 
 // DescribeSandbox says in one line what confines agents and tests.

@@ -110,6 +110,9 @@ func (s Status) Facts() []Part {
 	for _, job := range s.Schedule {
 		facts = append(facts, Part{"Job " + string(job.Job), plain.Clip(job.Summary(), 100)})
 	}
+	for _, delay := range s.Delays {
+		facts = append(facts, Part{"Waiting", delay})
+	}
 	for _, b := range s.Benches {
 		facts = append(facts, Part{"Benched", fmt.Sprintf("%s, until %s: %s", b.Agent, b.Until.Format("Jan 2 15:04"), b.Detail)})
 	}

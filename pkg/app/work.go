@@ -29,7 +29,8 @@ func (a *App) Sandbox() (*sandbox.Box, error) {
 	}
 	// A folder that does not exist yet could not be hidden.
 	_ = os.MkdirAll(a.Config.System.WorkspaceDir, 0o700)
-	box, err := sandbox.New(sandbox.Options{Mode: sandbox.Mode(a.Config.System.Sandbox), Hidden: hidden})
+	system := a.Config.System
+	box, err := sandbox.New(sandbox.Options{Mode: sandbox.Mode(system.Sandbox), Hidden: hidden, Withheld: []string{system.Telegram.TokenEnv, system.Relay.TokenEnv}})
 	if err != nil {
 		return nil, &config.Error{File: a.Config.Home.SystemFile(), Problem: "sandbox is required, and there is none", Mend: err.Error()}
 	}

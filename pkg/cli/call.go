@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"strings"
 	"text/tabwriter"
@@ -70,10 +71,18 @@ func show[T any](c *call, value T, forPeople func()) error {
 		forPeople()
 		return nil
 	}
-	encoder := json.NewEncoder(c.out)
+	encoder := json.NewEncoder(inertJSON{c.out})
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(value)
+}
+
+// inertJSON takes whole values, and escapes the characters that JSON allows and a terminal acts on.
+type inertJSON struct{ out io.Writer }
+
+func (w inertJSON) Write(data []byte) (int, error) {
+	_, err := io.WriteString(w.out, plain.Spelt(string(data), `\u%04x`))
+	return len(data), err
 }
 
 // table prints rows in columns.
@@ -94,4 +103,12 @@ func parseID(text string) (task.ID, error) {
 		return 0, app.Usagef("%v", err)
 	}
 	return id, nil
+}
+
+// typedPath expands a leading ~, which the shells of Windows pass on as it is.
+func typedPath(path string) string {
+	if expanded, err := config.ExpandTilde(path); err == nil {
+		return expanded
+	}
+	return path
 }

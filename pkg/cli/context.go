@@ -39,7 +39,7 @@ func showContext(c *call) (err error) {
 	case c.flags.IsSet("repo"):
 		err = app.Usagef("give --repo or --path, not both")
 	default:
-		found, err = app.RetrieveAt(c.ctx, c.flags.String("path"), lookup)
+		found, err = app.RetrieveAt(c.ctx, typedPath(c.flags.String("path")), lookup)
 	}
 	if err != nil {
 		return err
@@ -72,7 +72,7 @@ func evalRetrievalCommand() *cli.Command {
 			jsonFlag(),
 		},
 		Action: action(0, 0, func(c *call) error {
-			report, err := app.EvaluateRetrieval(c.ctx, c.flags.String("path"), c.flags.Int("commits"))
+			report, err := app.EvaluateRetrieval(c.ctx, typedPath(c.flags.String("path")), c.flags.Int("commits"))
 			if err != nil && len(report.Searches) == 0 {
 				return err
 			}

@@ -29,7 +29,7 @@ func standaloneFlags(more ...cli.Flag) []cli.Flag {
 func (c *call) standalone() (app.Standalone, error) {
 	s := app.Standalone{System: config.Defaults(), NoSetup: c.flags.IsSet("setup") && c.flags.String("setup") == ""}
 	s.Repo = config.Repo{
-		Path: c.flags.String("path"), VerifyCmd: c.flags.String("verify"), SetupCmd: c.flags.String("setup"),
+		Path: typedPath(c.flags.String("path")), VerifyCmd: c.flags.String("verify"), SetupCmd: c.flags.String("setup"),
 		Copy: c.flags.StringSlice("copy"), VerifyNetwork: c.flags.Bool("network"),
 	}
 	s.System.Gate.MaxFiles, s.System.Gate.MaxLines, s.System.Sandbox = c.flags.Int("max-files"), c.flags.Int("max-lines"), c.flags.String("sandbox")

@@ -83,7 +83,7 @@ func (c *call) published(p app.Published) {
 }
 
 func newProject(c *call) error {
-	made, err := c.app.New(c.ctx, app.Project{Name: c.args[0], Stack: c.flags.String("stack"), Dir: c.flags.String("path"), NoGitHub: c.flags.Bool("no-github")})
+	made, err := c.app.New(c.ctx, app.Project{Name: c.args[0], Stack: c.flags.String("stack"), Dir: typedPath(c.flags.String("path")), NoGitHub: c.flags.Bool("no-github")})
 	if err != nil {
 		return err
 	}

@@ -36,7 +36,7 @@ func exportCommand() *cli.Command {
 		Name: "export-csv", Usage: "write every task to a file that opens in Excel", ArgsUsage: "[FILE]",
 		Description: example("The file is data/reports/tasks.csv unless you name another; - prints it.", "pawl export-csv"),
 		Action: withApp(0, 1, func(c *call) error {
-			path := append(c.args, c.home.TasksCSV())[0]
+			path := typedPath(append(c.args, c.home.TasksCSV())[0])
 			if path == "-" {
 				return report.WriteCSV(c.ctx, c.app.Ledger, c.out)
 			}

@@ -123,7 +123,7 @@ func (c *call) printSchedule() error {
 		return err
 	}
 	files, err := setup.Files()
-	dir := c.flags.String("out")
+	dir := typedPath(c.flags.String("out"))
 	if err == nil && dir != "" {
 		err = schedule.WriteFiles(dir, files)
 	}

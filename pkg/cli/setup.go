@@ -81,7 +81,7 @@ func repoCommand() *cli.Command {
 
 func addRepo(c *call) error {
 	added, err := app.AddRepo(c.ctx, c.home, config.Repo{
-		Path: c.args[0], Name: c.flags.String("name"), Branch: c.flags.String("branch"), VerifyCmd: c.flags.String("verify"), SetupCmd: c.flags.String("setup"),
+		Path: typedPath(c.args[0]), Name: c.flags.String("name"), Branch: c.flags.String("branch"), VerifyCmd: c.flags.String("verify"), SetupCmd: c.flags.String("setup"),
 	})
 	if err != nil {
 		return err

@@ -39,7 +39,7 @@ func tasksCommand() *cli.Command {
 
 // streamTasks writes the list as it is read, so that a ledger of any size fits in memory.
 func (c *call) streamTasks(filter ledger.Filter) error {
-	encoder := json.NewEncoder(c.out)
+	encoder := json.NewEncoder(inertJSON{c.out})
 	encoder.SetEscapeHTML(false)
 	separator := ""
 	c.printf("[")

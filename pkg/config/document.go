@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"gopkg.in/yaml.v3"
 
@@ -24,6 +25,8 @@ type document struct {
 	root    *yaml.Node     // nil for an empty file
 	lineOf  map[string]int // by key path, such as "repos[0].name"
 	visited int
+	// cursor is where textAt last looked, so that a long line is walked once.
+	cursor struct{ line, column, offset int }
 }
 
 func readDocument(file string) (*document, error) {
@@ -134,14 +137,15 @@ func (d *document) textAt(node *yaml.Node) string {
 	if node.Line > len(d.lines) {
 		return ""
 	}
-	line, column := d.lines[node.Line-1], 1
-	for i := range line {
-		if column == node.Column {
-			return line[i:]
-		}
-		column++
+	at, line := &d.cursor, d.lines[node.Line-1]
+	if at.line != node.Line || at.column > node.Column {
+		at.line, at.column, at.offset = node.Line, 1, 0
 	}
-	return ""
+	for ; at.column < node.Column; at.column++ {
+		_, size := utf8.DecodeRuneInString(line[at.offset:])
+		at.offset += size
+	}
+	return line[at.offset:]
 }
 
 // fault is an error about the value at a key path.

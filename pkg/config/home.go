@@ -19,7 +19,7 @@ func FindHome(flag string) (Home, error) {
 	if here := Home("."); dir == "" && exists(here.SystemFile()) && exists(here.IdeasDir()) {
 		dir = "."
 	}
-	dir, err := expandTilde(cmp.Or(dir, "~/pawl"))
+	dir, err := ExpandTilde(cmp.Or(dir, "~/pawl"))
 	if err != nil {
 		return "", fmt.Errorf("cannot find Pawl's home: %w; pass --home or set PAWL_HOME", err)
 	}

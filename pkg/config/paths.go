@@ -12,7 +12,8 @@ func exists(path string) bool {
 	return err == nil
 }
 
-func expandTilde(path string) (string, error) {
+// ExpandTilde puts the user's home folder in the place of a leading ~.
+func ExpandTilde(path string) (string, error) {
 	rest, found := strings.CutPrefix(path, "~")
 	if !found || rest != "" && !os.IsPathSeparator(rest[0]) {
 		return path, nil
@@ -23,7 +24,7 @@ func expandTilde(path string) (string, error) {
 
 // resolve makes a configured path absolute.
 func (h Home) resolve(path string) (string, error) {
-	path, err := expandTilde(path)
+	path, err := ExpandTilde(path)
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path), err
 	}

@@ -94,7 +94,7 @@ func (d *Doctor) lastHeard(ctx context.Context, name string, entry config.Agent)
 	case last.Outcome == "ok":
 		return Good("", "it last answered on %s", when)
 	case entry.Driver == config.DriverCommand:
-		return Good("", "not called yet")
+		return Good("", "it has not answered yet")
 	}
 	return Check{Level: Warning, Detail: "its login has not been tried", Mend: "`pawl doctor --probe` tries it, with one call."}
 }

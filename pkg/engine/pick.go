@@ -9,6 +9,7 @@ import (
 
 	"pawl/pkg/crew"
 	"pawl/pkg/ledger"
+	"pawl/pkg/plain"
 	"pawl/pkg/task"
 )
 
@@ -164,7 +165,12 @@ func (r *run) eligible(ctx context.Context, v view, p *repo, n int) ([]task.Task
 			return nil, err
 		}
 		for _, t := range page {
-			if r.flights[t.ID] == nil && r.inScope(t) && !r.isResting(t) && p.admits(t) && r.allowed(v, t, len(r.admitted)) && r.staffed(ctx, t) {
+			if r.flights[t.ID] != nil || !r.inScope(t) {
+				continue
+			}
+			if r.isResting(t) {
+				r.obstacle = fmt.Sprintf("%s waits as %s: %s", t.ID, t.Reason, plain.FirstLine(t.Detail))
+			} else if p.admits(t) && r.allowed(v, t, len(r.admitted)) && r.staffed(ctx, t) {
 				list = append(list, t)
 			}
 		}

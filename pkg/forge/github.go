@@ -77,12 +77,19 @@ func (g *GitHub) CreatePrivate(ctx context.Context, name string) (Repo, error) {
 	case err != nil && response != nil && response.StatusCode == http.StatusUnprocessableEntity && strings.Contains(err.Error(), "already exists"):
 		return Repo{}, ErrExists
 	case err != nil:
-		return Repo{}, g.explain(err, "create repos (the repo scope, or write access to Administration and Contents)")
+		err = g.explain(err, "create repos (the repo scope, or write access to Administration and Contents)")
+		if response != nil && response.StatusCode/100 == 4 {
+			err = DeclinedError{err}
+		}
+		return Repo{}, err
 	case response.StatusCode != http.StatusCreated || made.GetCloneURL() == "":
 		return Repo{}, fmt.Errorf("GitHub answered %s and made no repo; check github.api_url in system.yaml", response.Status)
 	}
 	return repoOf(made), nil
 }
+
+// DeclinedError means that GitHub answered, and surely made no repo.
+type DeclinedError struct{ error }
 
 // Find returns a repo of the account's own.
 func (g *GitHub) Find(ctx context.Context, name string) (Repo, error) {

@@ -2,6 +2,7 @@ package inbox
 
 import (
 	"regexp"
+	"slices"
 	"sort"
 	"strings"
 	"sync"
@@ -15,13 +16,14 @@ type span struct{ start, end int }
 
 // frontMatter matches the properties that note-taking editors put at the top of a file.
 var frontMatter = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\A---\r?\n(?:title|tags|date|created|updated|aliases|author):.*\n(?:(?:[\w-]+:|[ \t-]+[^-\s]).*\n)*?---\r?\n`)
+	return regexp.MustCompile(`\A---\r?\n([a-z][a-z_-]*):.*\n(?:(?:[\w-]+:|[ \t-]+[^-\s]).*\n)*?---\r?\n`)
 })
 
 // findComments lists the HTML comments outside code, in order.
-func findComments(m markdown) (found []span, err error) {
-	at := len(frontMatter().FindString(m.text))
-	if at > 0 {
+func findComments(m markdown, repos []string) (found []span, err error) {
+	at := 0
+	if match := frontMatter().FindStringSubmatch(m.text); match != nil && !slices.ContainsFunc(repos, func(repo string) bool { return strings.EqualFold(repo, match[1]) }) {
+		at = len(match[0])
 		found = append(found, span{0, at})
 	}
 	err = ast.Walk(m.root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
@@ -46,14 +48,21 @@ func findComments(m markdown) (found []span, err error) {
 		} else if node.Kind() == ast.KindCodeBlock {
 			return ast.WalkContinue, nil
 		}
-		found, at = append(found, commentsIn(m.text, block)...), block.end
+		comments, open := commentsIn(m.text, block)
+		if open >= 0 {
+			if untilNext, _, _ := strings.Cut(m.text[block.end:], commentOpen); strings.Contains(untilNext, commentClose) {
+				return ast.WalkStop, m.errorAt(open, "this comment goes on past its paragraph, where it would be read as an idea; start it on a line of its own")
+			}
+		}
+		found, at = append(found, comments...), block.end
 		return ast.WalkContinue, nil
 	})
 	return found, err
 }
 
-// commentsIn scans one block, passing over `code spans` and escapes. An opener with no end in the block is text.
-func commentsIn(source string, block span) (found []span) {
+// commentsIn scans one block, passing over `code spans` and escapes. An opener with no end in the block is text, and open is
+// its offset, or else -1.
+func commentsIn(source string, block span) (found []span, open int) {
 	source = source[:block.end]
 	unmatched := map[string]bool{}
 	for i := block.start; i < len(source); i++ {
@@ -72,14 +81,14 @@ func commentsIn(source string, block span) (found []span) {
 		case strings.HasPrefix(rest, commentOpen):
 			length := strings.Index(rest[2:], commentClose)
 			if length < 0 {
-				return found
+				return found, i
 			}
 			end := i + 2 + length + len(commentClose)
 			end = len(source) - len(strings.TrimLeft(source[end:], " \t"))
 			found, i = append(found, span{i, end}), end-1
 		}
 	}
-	return found
+	return found, -1
 }
 
 // gaps maps offsets in text without its comments back to the text as typed.

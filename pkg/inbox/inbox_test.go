@@ -51,6 +51,9 @@ func show(ideas []Idea) string {
 }
 
 var typed = map[string]string{
+	"calc: one\n\n- a\n- calc: b\n- web: two":                               "1 calc[] one\n\n- a\n- calc: b¦5 web[] two",
+	"Today:\n\n- calc: one\n- calc: two\n\nMonday\nweb: three\ncalc: four":  "1 calc[] Today:\n\n- calc: one¦4 calc[] two¦6 web[] Monday\nweb: three¦8 calc[] four",
+	"---\nstatus: draft\n---\n## web: Login\n- [x] done\n  - [ ] open":      "5 web[Login] done\n  - [ ] open",
 	"\tweb: One\nwraps\n\n\tTwo <!-- private -->\n\n\t- a\n\n\tcalc: Three": "1 web[] One\nwraps¦4 [] Two\n\n- a¦8 calc[] Three",
 	"# Ideas\n\n    - [x] done\n    - [ ] one":                              "4 [Ideas] one",
 	"One\n\n\tweb: code\n\n\tmore code":                                     "1 [] One\n\n\tweb: code\n\n\tmore code",
@@ -183,7 +186,8 @@ func TestAnyIdeaCanBeCut(t *testing.T) {
 	for text := range typed {
 		checkCuts(t, text)
 	}
-	lines := []string{"", "", "Do it.", "calc: x", "web: y", "- item", "1. step", "# web", "---", "<!-- c -->", "a <!-- c -->", "> q", "```\nx\n```"}
+	lines := []string{"", "", "Do it.", "calc: x", "web: y", "- item", "1. step", "# web", "---", "<!-- c -->", "a <!-- c -->", "> q", "```\nx\n```",
+		"- web: z", "\tcalc: t", "\tIndented.", "•\tpasted"}
 	inboxes := rapid.SliceOfN(rapid.SampledFrom(lines), 2, 12)
 	for seed := range 2000 {
 		checkCuts(t, strings.Join(inboxes.Example(seed), "\n"))
@@ -210,5 +214,11 @@ func BenchmarkParseAtLimit(b *testing.B) {
 				must(Parse(text, repos))
 			}
 		})
+	}
+}
+
+func TestACommentThatOutlastsItsParagraphIsRefused(t *testing.T) {
+	if _, err := Parse("One\n\nTwo <!-- private\n\nmore -->\n", repos); err == nil || !strings.HasPrefix(err.Error(), "line 3: this comment") {
+		t.Error(err)
 	}
 }

@@ -1,6 +1,7 @@
 package inbox
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -26,13 +27,19 @@ func unindented(m markdown) markdown {
 		default:
 			// With only its first line indented, a paragraph goes on straight below.
 			_, below := node.PreviousSibling().(*ast.CodeBlock)
-			prose = prose && below && !strings.HasSuffix(strings.TrimRight(m.text[:start-1], " \t\r"), "\n")
+			prose = prose && below && !strings.HasSuffix(strings.TrimRight(m.text[:start-1], " \t\r"), "\n") &&
+				!slices.ContainsFunc(strings.Split(m.text[start:end], "\n"), startsAnother)
 		}
 	}
 	if string(text) == m.text {
 		return m
 	}
 	return parseBlocks(string(text), true)
+}
+
+// startsAnother reports whether a line that is not indented may be an idea of its own.
+func startsAnother(line string) bool {
+	return repoPrefix().MatchString(line) || bullet().MatchString(line)
 }
 
 func unindent(block []byte) {

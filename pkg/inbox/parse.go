@@ -61,13 +61,15 @@ type heading struct {
 
 type draft struct {
 	span
-	isItem  bool
+	isItem bool
+	// repo is named by a later line, below words that lead up to it.
+	repo    string
 	literal ast.Node
 }
 
 func scan(source string, repos []string) (*reader, error) {
 	r := &reader{typed: unindented(parseBlocks(source, true)), source: source, repos: repos}
-	comments, err := findComments(r.typed)
+	comments, err := findComments(r.typed, repos)
 	if err != nil {
 		return nil, err
 	}
@@ -120,6 +122,8 @@ func (r *reader) take(node ast.Node, block span) {
 			}
 			return
 		}
+		r.takeAttachedList(node, block)
+		return
 	}
 	if r.open == nil {
 		r.open = &draft{span: block}
@@ -127,20 +131,44 @@ func (r *reader) take(node ast.Node, block span) {
 	r.open.end = block.end
 }
 
-// takeParagraph starts an idea. In a paragraph that starts with a repo's name, so does each later line that has one.
+// takeParagraph starts an idea, and so does each later line that has a repo's name. The first may follow words that lead up to it.
 func (r *reader) takeParagraph(block span) {
 	r.begin(&draft{span: block})
-	if repo, _ := r.cutRepo(r.text[block.start:block.end]); repo == "" {
-		return
-	}
 	at := block.start
 	for line := range strings.Lines(r.text[block.start:block.end]) {
-		if repo, _ := r.cutRepo(line); repo != "" && at > block.start {
+		if repo, _ := r.cutRepo(line); repo != "" && at > block.start && !r.adopts(repo) {
 			r.open.end = at
 			r.begin(&draft{span: span{at, block.end}})
 		}
 		at += len(line)
 	}
+}
+
+// takeAttachedList adds a list to the open idea, as far as an item that names another repo.
+func (r *reader) takeAttachedList(list *ast.List, block span) {
+	own := r.prefixOfOpen()
+	for node := list.FirstChild(); node != nil; node = node.NextSibling() {
+		item := r.extent(node, block.end)
+		text := r.text[item.start:item.end]
+		if repo, _ := r.cutRepo(text[len(bullet().FindString(text)):]); r.open.isItem || repo != "" && repo != own && !r.adopts(repo) {
+			r.begin(&draft{span: item, isItem: true})
+		}
+		r.open.end = item.end
+	}
+}
+
+func (r *reader) prefixOfOpen() string {
+	repo, _ := r.cutRepo(strings.TrimLeft(r.text[r.open.start:r.open.end], " \t"))
+	return repo
+}
+
+// adopts gives the open idea a repo, unless it has one.
+func (r *reader) adopts(repo string) bool {
+	if r.open.repo != "" || r.prefixOfOpen() != "" {
+		return false
+	}
+	r.open.repo = repo
+	return true
 }
 
 // takePastedList reads a word processor's list, whose items Markdown takes for lines of one paragraph.
@@ -191,7 +219,7 @@ func (r *reader) finish(d draft) {
 	if d.literal != nil {
 		body = r.content(d.literal)
 	} else if mark := bullet().FindStringSubmatch(body); d.isItem && mark != nil {
-		if strings.ContainsAny(mark[1], "xX") {
+		if strings.ContainsAny(mark[1], "xX") && !strings.Contains(body, "[ ]") {
 			return
 		}
 		body = body[len(mark[0]):]
@@ -216,10 +244,11 @@ func (r *reader) finish(d draft) {
 		if name := r.repoNamed(strings.Trim(h.title, "*`: ")); name != "" {
 			idea.Repo = name
 		} else {
-			idea.Context = append(idea.Context, h.title)
+			name, topic := r.cutRepo(h.title)
+			idea.Repo, idea.Context = cmp.Or(name, idea.Repo), append(idea.Context, topic)
 		}
 	}
-	idea.Repo, idea.Key = cmp.Or(repo, idea.Repo), hash(hashed)
+	idea.Repo, idea.Key = cmp.Or(repo, d.repo, idea.Repo), hash(hashed)
 	r.ideas = append(r.ideas, idea)
 }
 

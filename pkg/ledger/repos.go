@@ -22,6 +22,11 @@ func (l *Ledger) SetRepoPath(ctx context.Context, repo, path string) error {
 	return l.SetFact(ctx, pathKey(repo), path)
 }
 
+// KnownRepos lists, in lower case, every repo that has had a path.
+func (l *Ledger) KnownRepos(ctx context.Context) ([]string, error) {
+	return all(ctx, l.db, whole[string], "SELECT substr(key, 6) FROM facts WHERE key GLOB 'path *'")
+}
+
 // Unended counts a repo's tasks that may yet run.
 func (l *Ledger) Unended(ctx context.Context, repo string) (int, error) {
 	return one[int](ctx, l.db, "SELECT count(*) FROM tasks WHERE repo = ? AND "+unended, repo)

@@ -159,9 +159,17 @@ type Group struct {
 	Tasks int
 }
 
+// Delayed groups the ready tasks that wait for a quota or a budget. They need nobody.
+func (l *Ledger) Delayed(ctx context.Context) ([]Group, error) {
+	return all(ctx, l.db, groupFields, "SELECT "+summaryColumns+`, tasks FROM tasks JOIN (SELECT min(id) AS id, count(*) AS tasks
+		FROM tasks INDEXED BY tasks_with_reason WHERE state = 'ready' AND reason != '' AND reason IN ('QUOTA', 'BUDGET') GROUP BY reason) USING (id)`)
+}
+
+func groupFields(g *Group) []any { return append(summaryFields(&g.Task), &g.Tasks) }
+
 // Obstructed groups, by repo, the tasks that wait on a red base, on a broken environment or behind cancelled or undone work.
 func (l *Ledger) Obstructed(ctx context.Context) ([]Group, error) {
-	return all(ctx, l.db, func(g *Group) []any { return append(summaryFields(&g.Task), &g.Tasks) }, "SELECT "+summaryColumns+`, tasks FROM tasks JOIN (
+	return all(ctx, l.db, groupFields, "SELECT "+summaryColumns+`, tasks FROM tasks JOIN (
 		SELECT min(id) AS id, count(*) AS tasks FROM tasks INDEXED BY tasks_with_reason WHERE state = 'ready' AND reason != '' AND reason IN ('BASE_RED', 'ENVIRONMENT') GROUP BY repo, reason
 		UNION ALL SELECT min(id), count(*) FROM tasks WHERE state = 'blocked' AND (detail LIKE '%which is cancelled' OR detail LIKE '%which is undone') GROUP BY repo
 	) USING (id)`)

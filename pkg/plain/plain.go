@@ -23,11 +23,14 @@ func unprintable(r rune) bool {
 }
 
 // Visible spells out what Text would drop, for a command in which every character counts.
-func Visible(text string) string {
+func Visible(text string) string { return Spelt(text, "‹%U›") }
+
+// Spelt is Visible with a format for each such character.
+func Spelt(text, format string) string {
 	var out strings.Builder
 	for _, r := range text {
 		if unprintable(r) {
-			fmt.Fprintf(&out, "‹%U›", r)
+			fmt.Fprintf(&out, format, r)
 		} else {
 			out.WriteRune(r)
 		}

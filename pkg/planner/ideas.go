@@ -19,7 +19,12 @@ import (
 // planInbox plans the ideas one after another, so that each sees what the last one queued.
 // An idea leaves the inbox only once its plan is in the ledger.
 func (p *Planner) planInbox(ctx context.Context, outcome *Outcome) error {
-	box := inbox.Inbox{Path: p.Config.Home.Inbox(), Repos: p.Config.RepoNames()}
+	// The names of removed repos still count, or their ideas would be planned for another.
+	former, err := p.Ledger.KnownRepos(ctx)
+	if err != nil {
+		return err
+	}
+	box := inbox.Inbox{Path: p.Config.Home.Inbox(), Repos: append(p.Config.RepoNames(), former...)}
 	if err := p.archivePlanned(ctx, box); err != nil {
 		return err
 	}

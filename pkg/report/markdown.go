@@ -24,6 +24,9 @@ func (r Report) Markdown() string {
 	p.block("%s.", r.Summary())
 	if r.Now != nil {
 		p.needs(r.Now)
+		for _, delay := range r.Now.Delays {
+			p.block("%s", text(delay))
+		}
 	}
 	for _, warning := range r.Warnings {
 		p.block("> **Warning:** %s", warning)

@@ -98,6 +98,16 @@ func strandedNeeds(ctx context.Context, cfg *config.Config, l *ledger.Ledger) (n
 	return needs, err
 }
 
+// Delays says, a line for each cause, what work waits for a quota or a budget.
+func Delays(ctx context.Context, l *ledger.Ledger) ([]string, error) {
+	groups, err := l.Delayed(ctx)
+	lines := []string{}
+	for _, g := range groups {
+		lines = append(lines, fmt.Sprintf("%s held back as %s: %s", plain.Count(g.Tasks, "task"), g.Reason, brief(g.Detail)))
+	}
+	return lines, err
+}
+
 func needOf(t task.Task, next string) Need {
 	need := Need{Task: t.ID, Repo: t.Repo, Title: t.Title, State: t.State, Reason: t.Reason, Detail: t.Detail, Call: t.Asking(), Next: next}
 	if t.Work.Candidate != nil {

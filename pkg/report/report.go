@@ -89,6 +89,7 @@ type Now struct {
 	Waiting    int            `json:"waiting"`
 	RunwayDays float64        `json:"runway_days"`
 	Benches    []ledger.Bench `json:"benches"`
+	Delays     []string       `json:"delays"`
 	// Sandbox is filled in by the caller.
 	Sandbox string `json:"sandbox"`
 }
@@ -109,7 +110,8 @@ func readNow(ctx context.Context, cfg *config.Config, l *ledger.Ledger) (*Now, e
 	needs, needsErr := Needs(ctx, cfg, l, mostNeeds)
 	waiting, waitingErr := l.Waiting(ctx)
 	benches, benchesErr := l.Benches(ctx)
-	now := &Now{Needs: needs, Waiting: waiting, RunwayDays: Runway(waiting, cfg.System), Benches: benches}
+	delays, delaysErr := Delays(ctx, l)
+	now := &Now{Needs: needs, Delays: delays, Waiting: waiting, RunwayDays: Runway(waiting, cfg.System), Benches: benches}
 	counts, countsErr := l.Counts(ctx, task.Held, task.Handoff, task.Parked)
 	byState := map[task.State]int{}
 	for _, c := range counts {
@@ -118,7 +120,7 @@ func readNow(ctx context.Context, cfg *config.Config, l *ledger.Ledger) (*Now, e
 	for _, tasks := range byState {
 		now.Unlisted += max(tasks-mostNeeds, 0)
 	}
-	return now, errors.Join(needsErr, waitingErr, benchesErr, countsErr)
+	return now, errors.Join(needsErr, waitingErr, benchesErr, delaysErr, countsErr)
 }
 
 func (r *Report) readTrend(ctx context.Context, l *ledger.Ledger) error {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 
@@ -29,6 +30,8 @@ type Options struct {
 	Mode Mode
 	// Hidden lists what no child may read, beyond the user's credentials.
 	Hidden []string
+	// Withheld names variables that no child inherits, even by name.
+	Withheld []string
 }
 
 // Policy is what one call may do. Paths that do not exist are passed over, but Cache is made.
@@ -49,7 +52,7 @@ type Policy struct {
 
 // Box confines children. It is safe for concurrent use.
 type Box struct {
-	hidden []string
+	hidden, withheld []string
 	// jail is nil, with the reason, when no sandbox is in force.
 	jail func() (*jail, error)
 	user func() user
@@ -57,7 +60,7 @@ type Box struct {
 
 // New returns a Box. Only Required looks for the sandbox at once, and fails with the mend if there is none.
 func New(options Options) (*Box, error) {
-	box := &Box{hidden: options.Hidden, jail: sync.OnceValues(findJail), user: sync.OnceValue(readUser)}
+	box := &Box{hidden: options.Hidden, withheld: options.Withheld, jail: sync.OnceValues(findJail), user: sync.OnceValue(readUser)}
 	switch options.Mode {
 	case Auto, "":
 	case Off:
@@ -93,7 +96,7 @@ func (b *Box) Describe() string {
 // Confine returns the Spec to run in place of spec. Sandbox on or off, its environment is the inherited
 // variables that are allowed, then spec.Env. A missing program is an error that wraps proc.ErrNotFound.
 func (b *Box) Confine(spec proc.Spec, policy Policy) (proc.Spec, error) {
-	env := inherit(os.Environ(), policy.PassEnv)
+	env := inherit(os.Environ(), slices.DeleteFunc(slices.Clone(policy.PassEnv), func(name string) bool { return named(b.withheld, envKey(name)) }))
 	if policy.Programs != "" {
 		env["PATH"] = strings.TrimSuffix(policy.Programs+string(os.PathListSeparator)+env["PATH"], string(os.PathListSeparator))
 	}

@@ -36,8 +36,20 @@ func ReadEnvValues(repoDir string, copied ...string) []string {
 	slices.Sort(placeholders)
 	return slices.DeleteFunc(slices.Compact(values), func(value string) bool {
 		_, found := slices.BinarySearch(placeholders, value)
-		return found
+		return found || namesProject(repoDir, value)
 	})
+}
+
+// namesProject reports whether a value is the name of the repo or of one of its packages, as a password for development often is.
+// Hiding it would garble every path and import.
+func namesProject(repoDir, value string) bool {
+	if strings.ContainsAny(value, `/\`) {
+		return false
+	}
+	_, atTop := os.Lstat(filepath.Join(repoDir, value))
+	_, inSource := os.Lstat(filepath.Join(repoDir, "src", value))
+	dashed := strings.NewReplacer("_", "-")
+	return atTop == nil || inSource == nil || strings.EqualFold(dashed.Replace(value), dashed.Replace(filepath.Base(repoDir)))
 }
 
 func envFiles(dir string, depth int) []string {

@@ -1,10 +1,11 @@
 package secret
 
 import (
-	"net/url"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -61,17 +62,28 @@ func secretsOf(name, value string, guess bool) []string {
 	if isPlain(value) || isPath(value) || strings.Contains(value, "${") {
 		return nil
 	}
-	if address, err := url.Parse(value); err == nil && address.Host != "" {
-		if password, _ := address.User.Password(); !isPlain(password) {
-			return []string{value, password}
+	if match := passwordInURL().FindStringSubmatch(value); match != nil && !isPlain(match[1]) {
+		return []string{value, match[1]}
+	}
+	var parts []string
+	for _, match := range settingInValue().FindAllStringSubmatch(value, -1) {
+		part := strings.Trim(match[2], ` "'`)
+		if key := strings.ToUpper(match[1]); !isPlain(part) && (IsSecretName(key) || strings.HasSuffix(key, "KEY") && !isPublicName(key) || listed("SIG PWD", key)) {
+			parts = append(parts, part)
 		}
-		guess = false
 	}
-	if IsSecretName(name) || guess && !isPublicName(name) && looksGenerated(value) {
-		return []string{value}
+	if IsSecretName(name) || guess && !strings.Contains(value, "://") && !isPublicName(name) && looksGenerated(value) {
+		return append(parts, value)
 	}
-	return nil
+	return parts
 }
+
+var (
+	// A password is often left unescaped, so it runs to the last @. A port and a path are none.
+	passwordInURL = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`://[^:/@\s]*:(\d+|\d*[^\d/\s]\S*)@`) })
+	// settingInValue matches the parts of a connection string, and the parameters of a URL.
+	settingInValue = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([A-Za-z][\w.-]*) ?=([^;&?]+)`) })
+)
 
 // isPlain reports whether hiding a value would hide ordinary text too: a short word, a number, an address.
 func isPlain(value string) bool {

@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -94,6 +95,29 @@ func TestSecretsOfACopiedFile(t *testing.T) {
 	dir := t.TempDir()
 	testenv.Files{"conf/db.json": `{"db": {"host": "db.example.com", "password": "first-hunter2"}}`, "conf/app.yaml": "name: calculator\napi_token: second-hunter2\n"}.Write(t, dir)
 	if got := ReadEnvValues(dir, "conf/db.json", "conf/app.yaml", "conf"); !slices.Equal(got, []string{"first-hunter2", "second-hunter2"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestSecretsInsideAValue(t *testing.T) {
+	const hidden = "Xk29" + "fLq7Zp01"
+	for _, value := range []string{
+		"Protocol=https;AccountName=shop;AccountKey=" + hidden + ";EndpointSuffix=core.example.net", "Server=db;User Id=sa;Password=" + hidden + ";",
+		"jdbc:postgresql://db/shop?user=app&password=" + hidden, "https://example.invalid/v1?api_key=" + hidden,
+	} {
+		if got := envSecrets(`DATABASE_URL="` + value + `"`); !slices.Equal(slices.Compact(got), []string{hidden}) {
+			t.Errorf("%s: got %q", value, got)
+		}
+	}
+	if got := envSecrets("DB=postgres://app:Pa55#w0rd@db/x"); !slices.Contains(got, "Pa55#w0rd") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAPasswordThatIsTheProjectsNameIsNoSecret(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "my-shop")
+	testenv.Files{".env": "DB_PASSWORD=my_shop\nAPI_TOKEN=shop_core\n", "src/shop_core/a.py": ""}.Write(t, dir)
+	if got := ReadEnvValues(dir); len(got) != 0 {
 		t.Errorf("got %q", got)
 	}
 }

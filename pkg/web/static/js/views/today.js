@@ -51,6 +51,7 @@ function drawHead(status) {
     status.stopped && stoppedNotice(),
     status.fault !== "" && notice("bad", "The configuration has a fault", status.fault),
     (status.benches ?? []).map((bench) => notice("wait", `${bench.agent} is not being called until ${clock(bench.until)}`, bench.detail)),
+    (status.delays ?? []).map((delay) => notice("wait", delay, "")),
   ];
 }
 
