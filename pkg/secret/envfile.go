@@ -20,8 +20,8 @@ const largestEnvFile = 1 << 20
 // A value that a template such as .env.example also has is a placeholder, and is left out.
 func ReadEnvValues(repoDir string, copied ...string) []string {
 	var values, placeholders []string
-	for _, name := range copied {
-		for _, setting := range settingPattern().FindAllStringSubmatch(readSmall(filepath.Join(repoDir, name)), -1) {
+	for _, path := range settingsFiles(repoDir, copied) {
+		for _, setting := range settingPattern().FindAllStringSubmatch(readSmall(path), -1) {
 			values = append(values, secretsOf(setting[1], strings.Join(setting[2:], ""), false)...)
 		}
 	}
@@ -64,6 +64,21 @@ func envFiles(dir string, depth int) []string {
 			paths = append(paths, filepath.Join(dir, name))
 		case entry.IsDir() && !listed(".git .venv venv node_modules vendor target", name):
 			paths = append(paths, envFiles(filepath.Join(dir, name), depth+1)...)
+		}
+	}
+	return paths
+}
+
+// settingsFiles lists the named files, and the settings at the top of the named folders, which may be as large as node_modules.
+func settingsFiles(repoDir string, names []string) (paths []string) {
+	for _, name := range names {
+		path := filepath.Join(repoDir, name)
+		paths = append(paths, path)
+		entries, _ := os.ReadDir(path)
+		for _, entry := range entries {
+			if listed(".json .yaml .yml .toml .ini .conf .cfg .properties", filepath.Ext(entry.Name())) && !strings.Contains(entry.Name(), "lock") {
+				paths = append(paths, filepath.Join(path, entry.Name()))
+			}
 		}
 	}
 	return paths
