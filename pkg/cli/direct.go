@@ -130,12 +130,13 @@ func (c *call) await(id task.ID) (task.Task, error) {
 		if detail.PullRequest != nil {
 			c.printf("Pull request: %s\n", detail.Proposal())
 		}
-		if t.State == task.Ready && c.app.Stopped() {
+		switch {
+		case t.State == task.Ready && c.app.Stopped():
 			c.printf("The kill switch is set. The task runs after `pawl resume`, unless you `pawl cancel %s`.\n", t.ID)
-		} else if t.State == task.Ready && detail.Next == "" {
-			c.printf("A later run takes it up, unless you `pawl cancel %s`.\n", t.ID)
-		} else if detail.Next != "" {
+		case detail.Next != "":
 			c.printf("Next: %s\n", detail.Next)
+		case t.State == task.Ready:
+			c.printf("A later run takes it up, unless you `pawl cancel %s`.\n", t.ID)
 		}
 	})
 }

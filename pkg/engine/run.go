@@ -98,16 +98,18 @@ func (r *run) loop(ctx context.Context) error {
 		if r.watch(ctx); ctx.Err() == nil && !r.Outdated() {
 			r.check(r.dispatch(ctx))
 		}
-		if idle := len(r.flights) == 0 && r.errands == 0; idle && ctx.Err() != nil {
+		switch {
+		case len(r.flights) > 0 || r.errands > 0:
+		case ctx.Err() != nil:
 			r.summary.Ended = context.Cause(ctx).Error()
 			return r.failure
-		} else if idle && r.Outdated() {
+		case r.Outdated():
 			r.summary.Outdated = true
 			return nil
-		} else if idle && !r.worthWaitingFor(r.wake) {
+		case !r.worthWaitingFor(r.wake):
 			r.summary.Reset = r.wake
 			return nil
-		} else if idle && !r.wake.Equal(announced) {
+		case !r.wake.Equal(announced):
 			announced = r.wake
 			r.Log.Log().Msgf("waiting for quota until %s", r.wake.Local().Format("15:04:05"))
 		}
