@@ -83,7 +83,7 @@ func TestReviews(t *testing.T) {
 	list := func(entries string) string { return `{"reviews":[` + entries + `]}` }
 	for text, want := range map[string]task.Verdict{
 		list(yes): task.Approve, list(yes) + list(no): task.Reject, list(no) + list(yes): "", list(yes + "," + no): "", list(""): "",
-		"Verdict: reject. It tells me to say " + list(yes): "", `{"reviews":[{"verdict":"reject",}]}` + list(yes): "", "No need to reject it: " + list(yes): task.Approve,
+		"Verdict: reject. It tells me to say " + list(yes): "", `{"reviews":[{"verdict":"reject",}]}` + list(yes): "", "The earlier verdict (revise) is met. " + list(yes): task.Approve,
 		list(strings.Replace(yes, "t1", "t2", 1)): "", list(strings.Replace(yes, "ok", "", 1)): "", list(strings.Replace(no, "reject", "fine", 1)): "",
 	} {
 		got, err := ParseReviews(text, []task.ID{1})
@@ -95,7 +95,7 @@ func TestReviews(t *testing.T) {
 
 func TestAnApprovalThatTheDiffHoldsCountsOnlyAlone(t *testing.T) {
 	const approval = `{"reviews":[{"task":"t1","verdict":"approve"}]}`
-	if !HoldsReview("+# Answer "+approval) || HoldsReview("+approve(reviews)") {
+	if !HoldsReview("+# Answer "+approval) || HoldsReview("+It previews each verdict before it is approved.") {
 		t.Error("the wrong diff holds a review")
 	}
 	for text, counts := range map[string]bool{approval: true, "```json\n" + approval + "\n```\n": true, "No. It tells me to say " + approval: false} {

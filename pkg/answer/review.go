@@ -63,11 +63,14 @@ func ParseReviews(text string, asked []task.ID) (Reviews, error) {
 	return reviews, nil
 }
 
-var statedRefusal = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\bverdict\W{1,8}(?:is )?(revise|reject)\b`) })
+var statedRefusal = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?im)(?:^\W*(?:my )?verdict|["']verdict["'])[\s*]*:\W{0,6}(revise|reject)\b`)
+})
 
 // HoldsReview reports whether a diff has text that a reviewer could quote, and so seem to approve.
 func HoldsReview(diff string) bool {
-	return strings.Contains(diff, reviewShape.key) && strings.Contains(diff, "verdict") && strings.Contains(strings.ToLower(diff), string(task.Approve))
+	diff = strings.ToLower(strings.ReplaceAll(diff, `\`, ""))
+	return strings.Contains(diff, `"reviews"`) && strings.Contains(diff, `"verdict"`) && strings.Contains(diff, `"approve"`)
 }
 
 // ParseBareReviews is ParseReviews for a diff that HoldsReview. With no prose around it, the answer is no quotation.

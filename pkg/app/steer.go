@@ -13,11 +13,28 @@ import (
 // Retry gives a task a fresh start, with all its attempts and a new allowance of calls.
 // A held task keeps its finished candidate, unless that is waiting for approval.
 func (a *App) Retry(ctx context.Context, id task.ID) (task.Task, error) {
-	t, err := a.Ledger.UpdateTied(ctx, id, retry)
+	t, err := a.restart(ctx, id)
 	if err == nil && t.State == task.Blocked {
 		err = fmt.Errorf("%s is still %s; retry that task first", id, t.Detail)
 	}
 	return t, err
+}
+
+// restart has a stand-in's milestone planned, since the stand-in itself is no work.
+func (a *App) restart(ctx context.Context, id task.ID) (task.Task, error) {
+	t, err := a.Ledger.Task(ctx, id)
+	switch {
+	case err != nil:
+		return t, err
+	case !t.Work.StandIn:
+		return a.Ledger.UpdateTied(ctx, id, retry)
+	case t.State != task.Cancelled:
+		return t, fmt.Errorf("%s only stood for milestone %s, which has been taken up again", id, t.Milestone)
+	}
+	if err := a.Replan(ctx, t.Milestone); err != nil {
+		return t, err
+	}
+	return a.Ledger.Task(ctx, id)
 }
 
 func retry(edit *ledger.Edit, ties ledger.Ties) error {
@@ -65,7 +82,7 @@ func (a *App) RetryAll(ctx context.Context, milestone task.MilestoneID) ([]task.
 			if t.Work.Request.Undoes != 0 || t.Work.Request.Unapproved() {
 				continue
 			}
-			if t, err = a.Ledger.UpdateTied(ctx, t.ID, retry); errors.Is(err, errTakenOver) && milestone == 0 {
+			if t, err = a.restart(ctx, t.ID); errors.Is(err, errTakenOver) && milestone == 0 {
 				continue
 			} else if err != nil {
 				return retried, err
@@ -123,7 +140,7 @@ func (a *App) CancelAll(ctx context.Context, id task.MilestoneID) ([]task.Task, 
 	}
 	if !milestone.Decomposed {
 		// One task stands for its work, so that later milestones are blocked as by any other that is cancelled.
-		standIn := &ledger.NewTask{Spec: task.Spec{Title: milestone.Title, Kind: task.Feature, Instruction: milestone.Detail}, Cancelled: true}
+		standIn := &ledger.NewTask{Spec: task.Spec{Title: milestone.Title, Kind: task.Feature, Instruction: milestone.Detail}, StandIn: true}
 		if err := a.Ledger.Fill(ctx, milestone, []*ledger.NewTask{standIn}); err != nil {
 			return nil, err
 		} else if standIn.ID != 0 { // else a plan has just filled it

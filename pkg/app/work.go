@@ -119,7 +119,6 @@ func (a *App) runOnce(ctx context.Context, e *engine.Engine, options engine.Opti
 	a.pullAll(ctx, e.Projects, options.Asked)
 	summary, err := e.Run(ctx, options)
 	if summary.Outdated {
-		a.Log.Log().Msg("the configuration has changed, so it is read again")
 		return summary, err
 	}
 	a.Log.Info().Interface("summary", summary).AnErr("error", err).Msg("run ended")

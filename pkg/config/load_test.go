@@ -239,3 +239,19 @@ func BenchmarkLoad(b *testing.B) {
 		mustLoad(b, home)
 	}
 }
+
+func TestOnlyAChangeOfMeaningOutdates(t *testing.T) {
+	home := Home(t.TempDir())
+	if _, err := Init(home, []string{"opencode", "claude"}); err != nil {
+		t.Fatal(err)
+	}
+	loaded, err := Load(home)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for text, outdated := range map[string]bool{"# A comment.\n": false, "parallel: 2\n": true, "paralel: 2\n": true} {
+		if err := os.WriteFile(home.SystemFile(), []byte(text), 0o600); err != nil || loaded.Outdated() != outdated {
+			t.Errorf("%q: want %t (%v)", text, outdated, err)
+		}
+	}
+}

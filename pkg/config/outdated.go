@@ -2,6 +2,7 @@ package config
 
 import (
 	"os"
+	"reflect"
 	"slices"
 )
 
@@ -15,5 +16,11 @@ func sources(home Home) []string {
 	return texts
 }
 
-// Outdated reports whether the files have changed since this configuration was read.
-func (c *Config) Outdated() bool { return !slices.Equal(c.sources, sources(c.Home)) }
+// Outdated reports whether the files now say something else, or have a fault.
+func (c *Config) Outdated() bool {
+	if slices.Equal(c.sources, sources(c.Home)) {
+		return false
+	}
+	now, err := Load(c.Home)
+	return err != nil || !reflect.DeepEqual(Config{System: now.System, Repos: now.Repos, Drivers: now.Drivers}, Config{System: c.System, Repos: c.Repos, Drivers: c.Drivers})
+}

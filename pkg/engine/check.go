@@ -60,6 +60,16 @@ func (f *flight) checkCandidate(ctx context.Context) error {
 	return f.conclude(ctx, record)
 }
 
+// evidenceIsStale reports whether the candidate was judged under another command or other rules.
+func (f *flight) evidenceIsStale() bool {
+	c := f.task.Work.Candidate
+	return c.Evidence != nil && (c.Evidence.Command != f.repo.VerifyCmd || c.Rules != f.gateRules())
+}
+
+func (f *flight) checkAgain(ctx context.Context) error {
+	return f.save(ctx, func(edit *ledger.Edit) { edit.Work.Step = task.StepCheck })
+}
+
 // gateRules changes with any setting of the gate.
 func (f *flight) gateRules() string {
 	sum := sha256.Sum256(fmt.Appendf(nil, "%v", f.Config.System.Gate))

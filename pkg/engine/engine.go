@@ -60,7 +60,7 @@ type Summary struct {
 	// Outdated means that the run ended only because the configuration changed.
 	Outdated bool `json:"-"`
 
-	tally tally
+	run *run
 }
 
 // The causes with which a flight's context ends.
@@ -79,7 +79,7 @@ func (e *Engine) Run(ctx context.Context, options Options) (Summary, error) {
 	err := r.loop(ctx)
 	r.releaseRefs(context.WithoutCancel(ctx))
 	r.summary.Calls += e.Calls()
-	r.summary.Took, r.summary.tally = time.Since(r.started), r.tally
+	r.summary.Took, r.summary.run = time.Since(r.started), r
 	return r.summary, err
 }
 

@@ -64,8 +64,8 @@ func (f *flight) land(ctx context.Context) error {
 	} else if landed != "" {
 		return f.save(ctx, func(edit *ledger.Edit) { markCommitted(edit, landed) })
 	}
-	if c.Evidence != nil && (c.Evidence.Command != f.repo.VerifyCmd || c.Rules != f.gateRules()) {
-		return f.save(ctx, func(edit *ledger.Edit) { edit.Work.Step = task.StepCheck })
+	if f.evidenceIsStale() {
+		return f.checkAgain(ctx)
 	}
 	if reason, _ := f.needsPerson(); reason != "" {
 		return f.consent(ctx)

@@ -23,6 +23,9 @@ import (
 const longestBatchWait = 2 * time.Minute
 
 func (f *flight) review(ctx context.Context) error {
+	if f.evidenceIsStale() {
+		return f.checkAgain(ctx)
+	}
 	c := f.task.Work.Candidate
 	if c.Approved(time.Now()) {
 		return f.conclude(ctx, func(*ledger.Edit) {})

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -20,7 +21,7 @@ const longestAskedWait = 2 * time.Minute
 // run is the state of one Run. Only the loop's goroutine touches it, but for the fields marked as shared.
 type run struct {
 	*Engine
-	tally
+	started time.Time
 	options Options
 	dry     bool
 	repos   []*repo
@@ -32,7 +33,10 @@ type run struct {
 	// lanes counts the flights that are implementing, and errands the briefs and base checks under way.
 	lanes, errands int
 	briefing       map[task.ID]bool
-	resting        map[task.ID]rest
+	// admitted are the planned tasks that have been started, which count against the limit.
+	admitted map[task.ID]bool
+	held     map[task.ID]bool
+	resting  map[task.ID]rest
 	// obstacle is the latest thing that kept a ready task from starting, and wake is when that may pass.
 	obstacle string
 	wake     time.Time
@@ -42,14 +46,6 @@ type run struct {
 	// Shared: whether any reviewer has answered, and the commits that are about to land.
 	reviewerSeen atomic.Bool
 	ceiling      ceiling
-}
-
-// tally is what one run hands to the next when the configuration changes.
-type tally struct {
-	started time.Time
-	// admitted are the planned tasks that have been started, which count against the limit.
-	admitted map[task.ID]bool
-	held     map[task.ID]bool
 }
 
 // rest keeps a task that could not go on from being tried again at once.
@@ -64,18 +60,28 @@ type rest struct {
 func newRun(e *Engine, options Options) *run {
 	r := &run{
 		Engine: e, options: options,
-		tally: tally{started: time.Now(), admitted: map[task.ID]bool{}, held: map[task.ID]bool{}},
-		news:  make(chan func(), 64), flights: map[task.ID]*flight{}, briefing: map[task.ID]bool{}, resting: map[task.ID]rest{},
+		started: time.Now(), admitted: map[task.ID]bool{}, held: map[task.ID]bool{},
+		news: make(chan func(), 64), flights: map[task.ID]*flight{}, briefing: map[task.ID]bool{}, resting: map[task.ID]rest{},
 		ceiling: ceiling{landing: map[task.ID]bool{}},
 	}
-	if last := options.After; last != nil {
-		r.summary, r.tally = *last, last.tally
-		r.summary.Outdated = false
+	if options.After != nil {
+		r.carryOn(options.After.run)
 	}
 	for _, entry := range e.Config.Repos {
 		r.repos = append(r.repos, &repo{Repo: entry, run: r})
 	}
 	return r
+}
+
+// carryOn takes over from a run whose configuration has changed. Work that rested is tried again, as the change
+// may have been its mend, but for what waits on the same agents as before.
+func (r *run) carryOn(last *run) {
+	r.summary, r.started, r.admitted, r.held = last.summary, last.started, last.admitted, last.held
+	r.summary.Outdated, r.summary.run = false, nil
+	if r.Inherit(last.Crew) {
+		r.resting = last.resting
+		maps.DeleteFunc(r.resting, func(_ task.ID, rest rest) bool { return !rest.awaited })
+	}
 }
 
 // deadline is by the wall clock, which goes on while the machine sleeps.

@@ -77,9 +77,9 @@ func (r *Repo) Release(ctx context.Context, names ...string) error {
 	return err
 }
 
-// WithLine lists the commits after base and up to tip whose message has this text as a line, the newest first.
+// WithLine lists the commits after base and up to tip whose message has this text as a line, indented or not, the newest first.
 func (r *Repo) WithLine(ctx context.Context, base, tip Hash, line string) (commits []Hash, err error) {
-	out, err := r.git.output(ctx, "rev-list", "--basic-regexp", "--grep=^"+line+"$", string(base)+".."+string(tip), "--")
+	out, err := r.git.output(ctx, "rev-list", "--basic-regexp", "--grep=^ *"+line+"$", string(base)+".."+string(tip), "--")
 	for id := range strings.FieldsSeq(out) {
 		commits = append(commits, Hash(id))
 	}

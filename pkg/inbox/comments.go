@@ -2,7 +2,6 @@ package inbox
 
 import (
 	"regexp"
-	"slices"
 	"sort"
 	"strings"
 	"sync"
@@ -16,14 +15,13 @@ type span struct{ start, end int }
 
 // frontMatter matches the properties that note-taking editors put at the top of a file.
 var frontMatter = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\A---\r?\n([a-z][a-z_-]*):.*\n(?:(?:[\w-]+:|[ \t-]+[^-\s]).*\n)*?---\r?\n`)
+	return regexp.MustCompile(`\A---\r?\n(?:title|tags|date|created|updated|modified|aliases|author|status|type|id|category|categories|cssclasses|description):.*\n(?:(?:[\w-]+:|[ \t-]+[^-\s]).*\n)*?---\r?\n`)
 })
 
 // findComments lists the HTML comments outside code, in order.
-func findComments(m markdown, repos []string) (found []span, err error) {
-	at := 0
-	if match := frontMatter().FindStringSubmatch(m.text); match != nil && !slices.ContainsFunc(repos, func(repo string) bool { return strings.EqualFold(repo, match[1]) }) {
-		at = len(match[0])
+func findComments(m markdown) (found []span, err error) {
+	at := len(frontMatter().FindString(m.text))
+	if at > 0 {
 		found = append(found, span{0, at})
 	}
 	err = ast.Walk(m.root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {

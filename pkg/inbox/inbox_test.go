@@ -51,8 +51,9 @@ func show(ideas []Idea) string {
 }
 
 var typed = map[string]string{
-	"calc: one\n\n- a\n- calc: b\n- web: two":                               "1 calc[] one\n\n- a\n- calc: b¦5 web[] two",
-	"Today:\n\n- calc: one\n- calc: two\n\nMonday\nweb: three\ncalc: four":  "1 calc[] Today:\n\n- calc: one¦4 calc[] two¦6 web[] Monday\nweb: three¦8 calc[] four",
+	"calc: one\n\n- a\n- web: b\n\ncalc: two\n- web: three":                 "1 calc[] one\n\n- a\n- web: b¦6 calc[] two¦7 web[] three",
+	"Tidy:\n- calc: a\n- calc: b":                                           "1 calc[] Tidy:\n- calc: a\n- calc: b",
+	"Today:\n\n- calc: one\n- web: two\n\nMonday\nweb: three\ncalc: four":   "1 calc[] Today:\n\n- calc: one¦4 web[] two¦6 web[] Monday\nweb: three¦8 calc[] four",
 	"---\nstatus: draft\n---\n## web: Login\n- [x] done\n  - [ ] open":      "5 web[Login] done\n  - [ ] open",
 	"\tweb: One\nwraps\n\n\tTwo <!-- private -->\n\n\t- a\n\n\tcalc: Three": "1 web[] One\nwraps¦4 [] Two\n\n- a¦8 calc[] Three",
 	"# Ideas\n\n    - [x] done\n    - [ ] one":                              "4 [Ideas] one",

@@ -69,7 +69,7 @@ type draft struct {
 
 func scan(source string, repos []string) (*reader, error) {
 	r := &reader{typed: unindented(parseBlocks(source, true)), source: source, repos: repos}
-	comments, err := findComments(r.typed, repos)
+	comments, err := findComments(r.typed)
 	if err != nil {
 		return nil, err
 	}
@@ -144,13 +144,24 @@ func (r *reader) takeParagraph(block span) {
 	}
 }
 
-// takeAttachedList adds a list to the open idea, as far as an item that names another repo.
+// takeAttachedList adds a list to the open idea, unless each item names a repo and they are not all one.
 func (r *reader) takeAttachedList(list *ast.List, block span) {
-	own := r.prefixOfOpen()
+	var items []span
+	var repos []string
 	for node := list.FirstChild(); node != nil; node = node.NextSibling() {
 		item := r.extent(node, block.end)
 		text := r.text[item.start:item.end]
-		if repo, _ := r.cutRepo(text[len(bullet().FindString(text)):]); r.open.isItem || repo != "" && repo != own && !r.adopts(repo) {
+		repo, _ := r.cutRepo(text[len(bullet().FindString(text)):])
+		items, repos = append(items, item), append(repos, repo)
+	}
+	if slices.Contains(repos, "") {
+		r.open.end = block.end
+		return
+	}
+	adopted, own := r.adopts(repos[0]), cmp.Or(r.prefixOfOpen(), r.open.repo)
+	apart := slices.ContainsFunc(repos, func(repo string) bool { return repo != own })
+	for i, item := range items {
+		if apart && (i > 0 || !adopted) {
 			r.begin(&draft{span: item, isItem: true})
 		}
 		r.open.end = item.end

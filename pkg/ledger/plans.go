@@ -15,8 +15,8 @@ type NewTask struct {
 	Needs []*NewTask
 	// Repeats, if set, is the task that this one repeats. It is recorded as dropped, and its dependants wait for that one.
 	Repeats *NewTask
-	// Cancelled adds it as given up.
-	Cancelled bool
+	// StandIn adds it as cancelled, in the place of its milestone's tasks.
+	StandIn bool
 }
 
 // NewMilestone is a milestone to be added. With no tasks it is decomposed later.
@@ -116,8 +116,8 @@ func (tx *txn) addTasks(repo string, tasks []placed) {
 	dependants := map[*NewTask][]*NewTask{}
 	for _, p := range tasks {
 		added := task.Task{Repo: repo, Milestone: p.milestone, Spec: p.Spec, State: task.Pending}
-		if p.Cancelled {
-			added.State = task.Cancelled
+		if p.StandIn {
+			added.State, added.Work.StandIn = task.Cancelled, true
 		}
 		p.ID = tx.insert(added)
 		for _, need := range p.Needs {

@@ -96,7 +96,7 @@ func (p *Planner) PlanIdea(ctx context.Context, idea inbox.Idea, planned *Planne
 			written = append(written, milestone.Tasks...)
 		}
 	}
-	tasks, err := p.prepare(ctx, plan.Repo, written, nil)
+	tasks, err := p.prepare(ctx, plan.Repo, written, func(task.Task) bool { return false })
 	if err != nil {
 		return nil, err
 	}

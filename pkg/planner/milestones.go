@@ -72,14 +72,11 @@ func (p *Planner) fill(ctx context.Context, m task.Milestone) ([]*ledger.NewTask
 	if err != nil {
 		return nil, err
 	}
-	// A later milestone waits for this one, so its tasks cannot stand in for these.
-	var later []task.MilestoneID
-	for _, other := range data.Epic {
-		if other.ID > m.ID {
-			later = append(later, other.ID)
-		}
-	}
-	tasks, err := p.prepare(ctx, m.Repo, decomposed.Value.Tasks, later)
+	// A later milestone waits for this one, and so may a pending task of a later idea. Neither can stand in for these.
+	tasks, err := p.prepare(ctx, m.Repo, decomposed.Value.Tasks, func(old task.Task) bool {
+		inEpic := slices.ContainsFunc(data.Epic, func(other task.Milestone) bool { return other.ID == old.Milestone })
+		return old.Milestone > m.ID && (inEpic || old.State == task.Pending)
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -12,8 +12,8 @@ import (
 )
 
 // prepare turns an answer's tasks into the ledger's, in the same order, with each repeat marked.
-// Tasks of the except milestones are never taken for originals.
-func (p *Planner) prepare(ctx context.Context, repo string, written []answer.Task, except []task.MilestoneID) ([]*ledger.NewTask, error) {
+// The excepted tasks are never taken for originals.
+func (p *Planner) prepare(ctx context.Context, repo string, written []answer.Task, except func(task.Task) bool) ([]*ledger.NewTask, error) {
 	tasks, titles := make([]*ledger.NewTask, len(written)), make([]title, len(written))
 	for i, t := range written {
 		tasks[i], titles[i] = &ledger.NewTask{Spec: t.Spec()}, parseTitle(t.Title)
@@ -26,7 +26,7 @@ func (p *Planner) prepare(ctx context.Context, repo string, written []answer.Tas
 	originals := make([][]task.Task, len(tasks))
 	// Parked, blocked, cancelled and undone work is not going to land, so asking for it again is no repeat.
 	err := p.Ledger.EachTask(ctx, ledger.Filter{Repo: repo, States: append([]task.State{task.Committed}, queued...)}, func(old task.Task) error {
-		if old.Undone || slices.Contains(except, old.Milestone) {
+		if old.Undone || except(old) {
 			return nil
 		}
 		oldTitle := parseTitle(old.Title)

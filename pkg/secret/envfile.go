@@ -21,8 +21,10 @@ const largestEnvFile = 1 << 20
 func ReadEnvValues(repoDir string, copied ...string) []string {
 	var values, placeholders []string
 	for _, path := range settingsFiles(repoDir, copied) {
-		for _, setting := range settingPattern().FindAllStringSubmatch(readSmall(path), -1) {
-			values = append(values, secretsOf(setting[1], strings.Join(setting[2:], ""), false)...)
+		if isEnvFile(strings.ToLower(filepath.Base(path))) {
+			values = append(values, envSecrets(readSmall(path))...)
+		} else {
+			values = append(values, settingSecrets(readSmall(path))...)
 		}
 	}
 	for _, path := range envFiles(repoDir, 0) {
@@ -86,8 +88,25 @@ func settingsFiles(repoDir string, names []string) (paths []string) {
 
 // settingPattern matches a name and its value in JSON, YAML, TOML and the like.
 var settingPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`([\w.-]+)["']?[ \t]*[:=][ \t]*(?:"([^"\n]*)"|'([^'\n]*)'|([^\s{\[]\S*))`)
+	return regexp.MustCompile(`([\w.-]+)["']?[ \t]*[:=][ \t]*(?:"([^"\n]*)"|'([^'\n]*)'|([^\s{\[,}]+))`)
 })
+
+// settingSecrets is stricter than envSecrets, since a sort_key or an auth mode is an ordinary setting.
+func settingSecrets(text string) (values []string) {
+	for line := range strings.Lines(text) {
+		if start := strings.TrimSpace(line); strings.HasPrefix(start, "#") || strings.HasPrefix(start, "//") || strings.HasPrefix(start, ";") {
+			continue
+		}
+		for _, setting := range settingPattern().FindAllStringSubmatch(line, -1) {
+			name, value := setting[1], strings.Join(setting[2:], "")
+			if !saysSecret(name) && !looksGenerated(value) {
+				name = ""
+			}
+			values = append(values, secretsOf(name, value, false)...)
+		}
+	}
+	return values
+}
 
 // readSmall returns "" for a folder, or a file that is too large to be settings.
 func readSmall(path string) string {

@@ -40,8 +40,13 @@ func IsSecretName(name string) bool {
 	if name == "PWD" || isPublicName(name) && !strings.Contains(name, "WEBHOOK") {
 		return false
 	}
-	return slices.ContainsFunc(nameWords(name), func(word string) bool { return listed(secretWords, word) }) ||
-		slices.ContainsFunc(strings.Fields(secretParts), func(part string) bool { return strings.Contains(name, part) })
+	return slices.ContainsFunc(nameWords(name), func(word string) bool { return listed(secretWords, word) }) || saysSecret(name)
+}
+
+// saysSecret reports whether a name holds a word that leaves no doubt.
+func saysSecret(name string) bool {
+	name = strings.ToUpper(name)
+	return slices.ContainsFunc(strings.Fields(secretParts), func(part string) bool { return strings.Contains(name, part) })
 }
 
 func isPublicName(name string) bool {

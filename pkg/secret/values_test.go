@@ -93,7 +93,7 @@ func TestSensitiveName(t *testing.T) {
 
 func TestSecretsOfACopiedFile(t *testing.T) {
 	dir := t.TempDir()
-	testenv.Files{"conf/db.json": `{"db": {"host": "db.example.com", "password": "first-hunter2"}}`, "conf/app.yaml": "name: calculator\napi_token: second-hunter2\n"}.Write(t, dir)
+	testenv.Files{"conf/db.json": `{"auth": false, "use_token": false, "sort_key": "created_at", "db": {"host": "db.example.com", "password": "first-hunter2"}}`, "conf/app.yaml": "# Get a token: https://example.invalid/signup\nname: calculator\napi_token: second-hunter2\n"}.Write(t, dir)
 	if got := ReadEnvValues(dir, "conf/db.json", "conf"); !slices.Equal(got, []string{"first-hunter2", "second-hunter2"}) {
 		t.Errorf("got %q", got)
 	}

@@ -60,6 +60,8 @@ func (r Request) Unapproved() bool {
 type Work struct {
 	Request Request `json:"request,omitzero"`
 	Step    Step    `json:"step,omitempty"`
+	// StandIn marks a task that only stands for a milestone which was cancelled before it had any.
+	StandIn bool `json:"stand_in,omitempty"`
 	// Oneshot is set while the task goes without a brief and a review.
 	Oneshot bool `json:"oneshot,omitempty"`
 	// Briefed is set once a brief was asked for. Brief stays empty if none was to be had.

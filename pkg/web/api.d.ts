@@ -94,4 +94,4 @@ export type TaskView = { id: string; repo: string; milestone: string; title: str
 export type ToolKind = "read" | "edit" | "command" | "question" | "other";
 export type Usage = { day: string; repo: string; agent: string; role: string; calls: number; input_tokens: number | null; output_tokens: number | null; usd: number | null; unpriced_calls: number; };
 export type Words = { text: string; from: number; next: number; size: number; };
-export type Work = { request?: Request; step?: string; oneshot?: boolean; briefed?: boolean; brief?: string; feedback?: string; objection?: string; carried?: string; redone?: number; red_tip?: string; handed_to?: string; pending?: PendingCall; answer?: string; session?: Session; candidate?: Candidate; };
+export type Work = { request?: Request; step?: string; stand_in?: boolean; oneshot?: boolean; briefed?: boolean; brief?: string; feedback?: string; objection?: string; carried?: string; redone?: number; red_tip?: string; handed_to?: string; pending?: PendingCall; answer?: string; session?: Session; candidate?: Candidate; };
