@@ -310,6 +310,7 @@ func TestClaimsOfNewTests(t *testing.T) {
 		{"ATest.java", "class ATest { @Test public void a() { thrown.expect(E.class); f(); } }", realClaim},
 		{"a.test.js", "it('a', () => request(app).get('/').expect(200))", realClaim},
 		{"a_test.go", "func TestA(t *testing.T) {\ndefer func() {\nif r := recover(); r == nil {\nt.Error(1)\n}\n}()\nF()\n}", realClaim},
+		{"ATest.java", "class ATest { @Test public void a() { Util.assertException(E.class, () -> f()); } }", realClaim},
 		{"test_a.c", "void test_a(void) { mu_check(f() == 1); }", realClaim},
 	} {
 		if got := edited(c.name, "", c.text).claim(); got != c.want {

@@ -209,7 +209,7 @@ func (f assertionFinder) isAssertionName(i int) bool {
 	own := !f.is(i-1, ".") || f.is(i-2, "self", "this")
 	switch {
 	case strings.Contains(lower, "assert"):
-		return !hasAnySuffix(lower, "error", "exception")
+		return !hasAnySuffix(lower, "error", "exception") || !strings.Contains(lower, "assertion") && !f.is(i-1, "new", "raise") // not the type of a failure
 	case f.Language == Rust:
 		return own && f.helpers[name] > Vacuous || hasAnyPrefix(name, "unwrap_err", "expect_err")
 	case oneOf(lower, "expect", "should", "expecttypeof") || hasAnyPrefix(name, "EXPECT_", "Should", "REQUIRE", "CHECK"):
