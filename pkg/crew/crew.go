@@ -134,19 +134,6 @@ func (c *Crew) First(pool Pool) (*agent.Agent, error) {
 	return seats[0].member.agent, nil
 }
 
-// Width is how many calls the pool can have under way at once.
-func (c *Crew) Width(pool Pool) (width int) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	seats, _ := c.fit(pool)
-	for _, seat := range seats {
-		if !seat.Agent().Capabilities().Handoff {
-			width += seat.member.width
-		}
-	}
-	return width
-}
-
 // fit lists a seat with each agent of the pool that is not benched.
 func (c *Crew) fit(pool Pool) ([]*Seat, error) {
 	var seats []*Seat

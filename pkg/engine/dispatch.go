@@ -53,7 +53,7 @@ func (r *run) dispatch(ctx context.Context) error {
 		if free <= 0 && soon <= 0 {
 			break
 		}
-		if !p.examined(ctx, upcoming) || r.overlaps(v, t) || !r.roomFor(v, t, agent) {
+		if !p.examined(ctx) || r.overlaps(v, t) || !r.roomFor(v, t, agent) {
 			continue
 		}
 		switch {

@@ -73,36 +73,11 @@ func (p *repo) noteFlaky(commit git.Hash) {
 }
 
 // examined reports whether the base has been checked in this run, and starts the check if not.
-func (p *repo) examined(ctx context.Context, upcoming []task.Task) bool {
-	if p.health.Load() == nil && !p.examining {
+func (p *repo) examined(ctx context.Context) bool {
+	if p.health.Load() == nil {
 		p.startExamining(ctx)
-		p.prepareLanes(ctx, upcoming)
 	}
 	return !p.examining
-}
-
-// prepareLanes gets the first tasks' workspaces ready, one at a time, while the base is tested and the briefs are written.
-func (p *repo) prepareLanes(ctx context.Context, upcoming []task.Task) {
-	lanes := 0
-	for _, t := range upcoming[:min(len(upcoming), p.run.Config.System.Parallel)] {
-		if p.run.repo(t.Repo) == p && lanes < p.run.Width(p.run.pool(t)) {
-			lanes++
-		}
-	}
-	p.run.errand(func() func() {
-		if open, err := p.opened(ctx); err == nil {
-			tip, err := open.Tip(ctx)
-			for more := err == nil; more && !p.unfit(); {
-				more = open.Grow(ctx, tip, lanes)
-			}
-		}
-		return func() {}
-	})
-}
-
-func (p *repo) unfit() bool {
-	h := p.health.Load()
-	return h != nil && h.reason != ""
 }
 
 // keepWatch checks an unfit base again once the branch has moved.

@@ -65,21 +65,6 @@ func (p *pool) enlist(ctx context.Context, w *Workspace, head, commit git.Hash) 
 	return err
 }
 
-// grow gets one more slot ready for use, unless the pool has as many as are wanted.
-func (p *pool) grow(ctx context.Context, commit git.Hash, wanted int) (grown bool) {
-	p.mu.Lock()
-	var w *Workspace
-	if len(p.all) < wanted {
-		w, _ = p.claimSlot()
-	}
-	p.mu.Unlock()
-	if w == nil {
-		return false
-	}
-	defer w.Release()
-	return p.enlist(ctx, w, commit, commit) == nil
-}
-
 func (p *pool) take(ctx context.Context, commit git.Hash, patient bool) (*Workspace, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()

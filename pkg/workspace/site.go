@@ -89,12 +89,6 @@ func (s *Site) ForReading(ctx context.Context, base, shown git.Hash) (*Workspace
 	return s.agents.acquire(ctx, base, shown, true)
 }
 
-// Grow gets one more agent's workspace ready ahead of its use, and reports whether it did: not if there are enough, nor
-// after a failure, which is left for whoever needs the workspace to meet.
-func (s *Site) Grow(ctx context.Context, commit git.Hash, wanted int) bool {
-	return s.agents.grow(ctx, commit, wanted)
-}
-
 func shortHash(text string) string {
 	sum := sha256.Sum256([]byte(text))
 	return hex.EncodeToString(sum[:5])

@@ -193,25 +193,6 @@ func TestWithheldFilesAreNotDeletedByTheSnapshot(t *testing.T) {
 	}
 }
 
-func TestWorkspacesGrownAheadAreTheOnesUsed(t *testing.T) {
-	root, r := t.TempDir(), testenv.NewRepo(t, testenv.Files{"a": "1"})
-	site, base := openIn(t, root, r, config.Repo{}), git.Hash(r.Git("rev-parse", "HEAD"))
-	for i, want := range []bool{true, true, false} {
-		if site.Grow(t.Context(), base, 2) != want {
-			t.Fatalf("with %d of 2, want %t", i, want)
-		}
-	}
-	next := git.Hash(r.Commit("Next", testenv.Files{"a": "2"}))
-	for range 2 {
-		if files := onDisk(must(site.ForWriting(t.Context(), next, next)).Dir()); files["a"] != "2" {
-			t.Errorf("got %v", files)
-		}
-	}
-	if built := must(filepath.Glob(filepath.Join(root, "*", "*", "w"))); len(built) != 2 {
-		t.Errorf("got %v", built)
-	}
-}
-
 func TestANestedRepoIsRecordedAsOne(t *testing.T) {
 	site, base := open(t, testenv.NewRepo(t, testenv.Files{"a": "1"}), config.Repo{})
 	w := must(site.ForWriting(t.Context(), base, base))
