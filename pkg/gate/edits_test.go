@@ -308,6 +308,8 @@ func TestClaimsOfNewTests(t *testing.T) {
 		{"tests/a.rs", "#[test]\n#[should_panic]\nfn a() { f(); }", realClaim},
 		{"ATest.java", "class ATest { @Test(expected = E.class) public void a() { f(); } }", realClaim},
 		{"ATest.java", "class ATest { @Test public void a() { thrown.expect(E.class); f(); } }", realClaim},
+		{"a.test.js", "require('node:test')('a', () => { require('assert').equal(require('../lib/a').f(5), 12); });", realClaim},
+		{"a.test.js", "const eq = require('assert').equal;\nit('a', () => { f(); });", noAssertion},
 		{"a.test.js", "it('a', () => request(app).get('/').expect(200))", realClaim},
 		{"a_test.go", "func TestA(t *testing.T) {\ndefer func() {\nif r := recover(); r == nil {\nt.Error(1)\n}\n}()\nF()\n}", realClaim},
 		{"ATest.java", "class ATest { @Test public void a() { Util.assertException(E.class, () -> f()); } }", realClaim},

@@ -173,6 +173,8 @@ func (f assertionFinder) assertionAt(i int) (span, bool) {
 		own := span{f.chain(i).from, f.seek(i)}
 		_, at := f.governed(own)
 		return own, at != own.from || f.has(own, "AssertionError")
+	case f.is(i, "require") && f.is(i+1, "(") && strings.Contains(f.at(i+2).text, "assert") && f.is(i+4, ".", "(") && f.startsStatement(i):
+		return f.chain(i), true
 	case !f.is(i+1, "(", ".", "!", "<", "::") && f.Language.Understood():
 		return span{}, false
 	case f.Language == Go && !f.isGoAssertion(i), f.Language != Go && !f.isAssertionName(i):
