@@ -249,7 +249,7 @@ func TestOnlyAChangeOfMeaningOutdates(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for text, outdated := range map[string]bool{"# A comment.\n": false, "parallel: 2\n": true, "paralel: 2\n": true} {
+	for text, outdated := range map[string]bool{"# A comment.\n": false, "parallel: 2\n": true, "lanes: 2\n": true} {
 		if err := os.WriteFile(home.SystemFile(), []byte(text), 0o600); err != nil || loaded.Outdated() != outdated {
 			t.Errorf("%q: want %t (%v)", text, outdated, err)
 		}
