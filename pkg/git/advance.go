@@ -76,7 +76,13 @@ func (r *Repo) advance(ctx context.Context, move Move) error {
 			return err
 		}
 	}
-	// Merge alone would also accept a branch that the user has just moved back, and restore what they dropped.
+	// Merge alone would move a branch that the user has just switched to.
+	if head, err := r.git.in(dir).output(ctx, "symbolic-ref", "-q", "HEAD"); err != nil && !saidNo(err) {
+		return err
+	} else if strings.TrimSpace(head) != "refs/heads/"+branch {
+		return ErrMoved
+	}
+	// It would also accept a branch that they have just moved back, and restore what they dropped.
 	if tip, err := r.Tip(ctx, branch); err != nil || tip != from {
 		return errors.Join(err, ErrMoved)
 	}

@@ -127,6 +127,24 @@ func TestAdvanceNoticesAMovedBranch(t *testing.T) {
 	}
 }
 
+func TestAdvanceLeavesABranchThatTheUserSwitchesToMeanwhile(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the switch is timed by a shell script")
+	}
+	r, move := incoming(t)
+	program, shim := git.Program, filepath.Join(t.TempDir(), "git")
+	script := "#!/bin/sh\n[ \"$1\" = worktree ] || exec git \"$@\"\ngit \"$@\" && git switch -q -C other\n"
+	if err := os.WriteFile(shim, []byte(script), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	git.Program = func() (string, error) { return shim, nil }
+	t.Cleanup(func() { git.Program = program })
+	err := open(t, r).Advance(t.Context(), move)
+	if !errors.Is(err, git.ErrMoved) || r.Git("rev-parse", "other") != string(move.From) || r.Read("a.txt") != "a\n" {
+		t.Errorf("got %v, with a.txt %q", err, r.Read("a.txt"))
+	}
+}
+
 func TestAdvanceAdoptsOnlyIdenticalFiles(t *testing.T) {
 	r, move := incoming(t)
 	move.Adopt = true
