@@ -29,6 +29,9 @@ func Parse(language Language, data []byte) *File {
 	if language.script() {
 		raw = dotCalls(raw)
 	}
+	if language == C {
+		raw = dropEditorHints(raw)
+	}
 	f.tokens = arrange(language, f.src, raw)
 	f.findFunctions()
 	f.findBlocks()

@@ -110,6 +110,27 @@ func TestAssertionStrength(t *testing.T) {
 	}
 }
 
+func TestBracketsSplitOverPreprocessorBranches(t *testing.T) {
+	for name, code := range map[string]string{
+		"opened twice":  "#ifdef A\nint first(void) {\n#else\nint other(void);\nint other(void) {\n#endif\n  return 1;\n}\n",
+		"opened thrice": "int first(void) {\n#if A\n  if (a) {\n#elif B\n  if (b) {\n#else\n  if (c) {\n#endif\n  }\n  return 1;\n}\n",
+		"closed twice":  "int first(void) {\n  if (a) {\n#if A\n  }\n#else\n#if B\n  b();\n#endif\n  }\n#endif\n  return 1;\n}\n",
+		"editor's hint": "int first(void) {\n#if 0 /* for the editor */\n}\n#endif\n  return 1;\n}\n",
+		"in two ifs":    "int first(void) {\n#if A\n#else\n  if (a) {\n#endif\n#if !A\n  }\n#endif\n  return 1;\n}\n",
+	} {
+		f := parse("a.c", code+"int last(void) { return 2; }\n")
+		var owners []string
+		for i := range f.tokens {
+			if fn, _ := f.functionOf(i); f.is(i, "return") && f.at(fn.open).parent < 0 {
+				owners = append(owners, fn.name)
+			}
+		}
+		if !slices.Equal(owners, []string{"first", "last"}) {
+			t.Errorf("%s: the returns are in %q", name, owners)
+		}
+	}
+}
+
 func TestSkips(t *testing.T) {
 	// In each, the first test is skipped and the second is not.
 	for name, code := range map[string]string{
@@ -286,7 +307,7 @@ func exercise(t interface{ Fatalf(string, ...any) }, language Language, data []b
 
 func TestAnyRunOfTokensIsRead(t *testing.T) {
 	pieces := append(strings.Fields("( ) [ ] { } ( ) { } , ; : . = => -> == + / < ! @ # ' \" ` $( << 1 'a' a t if else for return def func fn function class "+
-		"test it skip only assert expect assertEqual Error Fatal raise throw import type TestA test_a Test cfg exit echo not 0 int []"), "\n", "\n  ", "\n    ", "\\")
+		"test it skip only assert expect assertEqual Error Fatal raise throw import type TestA test_a Test cfg exit echo not 0 int []"), "\n", "\n  ", "\n    ", "\\", "\n#if A\n", "\n#else\n", "\n#endif\n")
 	rapid.Check(t, func(t *rapid.T) {
 		code := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 40).Draw(t, "code"), " ")
 		for language := None; language <= OtherPlain; language++ {
@@ -301,6 +322,7 @@ func FuzzParse(f *testing.F) {
 		Python:     "@pytest.mark.skip\ndef test_a(self):\n    '''>>> 1'''\n    assert f(r'a') == [(1, 2), (3, 4)], 'm'\n    return 1 if a else 2\n",
 		TypeScript: "it.only('a', () => { expect(`${a}`).toBe(/a/) })\nexport const f = (a: number) => a + 1",
 		Rust:       "fn f<'a>() -> i32 { 1 }\n#[cfg(test)]\nmod t { #[test] fn a() { assert_eq!(f(), 1); } }",
+		C:          "#ifdef A\nint a(void) {\n#else\nint b(void) {\n#endif\n  assert(f(1) == 2);\n#if B\n}\n#else\n}\n#endif\n",
 		CSharp:     "class A { [InlineData(1)] [Theory] int B() => Assert.Equal<int>(1, @\"a\"); }",
 		Shell:      "f() { cat <<EOF\na\nEOF\nif [ \"$(g 'a')\" = 1 ]; then echo $((1 + 2)); fi; }",
 	} {

@@ -16,6 +16,8 @@ type layout struct {
 	indent   int   // of that statement
 	inline   bool  // a Python block that follows its colon on the same line is open
 	macro    bool  // on a preprocessor line
+	forks    []fork
+	floor    int // how many of the open brackets the current #else may not close
 }
 
 const sameLine = 1 << 30
@@ -30,6 +32,9 @@ func arrange(language Language, src string, raw []token) []token {
 		case l.endsStatement(raw[i-1], t):
 			l.imply(";")
 			l.macro = false
+		}
+		if l.macro && raw[i-1].text == "#" {
+			l.branch(t.text)
 		}
 		l.macro = l.macro || t.text == "#" && oneOf(language, C, CSharp)
 		l.add(t)
@@ -47,7 +52,7 @@ func (l *layout) add(t token) {
 	case t.kind != punct:
 	case oneOf(t.text, "(", "[", "{"):
 		l.open = append(l.open, len(l.out))
-	case t.parent >= 0 && oneOf(l.out[t.parent].text+t.text, "()", "[]", "{}"):
+	case len(l.open) > l.floor && oneOf(l.out[t.parent].text+t.text, "()", "[]", "{}"):
 		opener := &l.out[t.parent]
 		opener.match, t.match, t.parent = len(l.out), t.parent, opener.parent
 		l.open = l.open[:len(l.open)-1]
