@@ -107,7 +107,8 @@ func (a *App) holdContest(ctx context.Context, contest Contest, source *project.
 	if err != nil {
 		return err
 	} else if len(fixes) == 0 {
-		return fmt.Errorf("%s has no fix to redo: a commit within the gate's limits that adds tests, which fail on its parent and pass on it", source.Config.Name)
+		return fmt.Errorf("%s has no fix to redo: a commit within the gate's limits that adds tests, which fail on its parent and pass on it. "+
+			"If every commit's tests fail here, `pawl doctor` says why", source.Config.Name)
 	}
 	spent := map[eval.Entrant]task.Reason{}
 	for _, fix := range fixes {

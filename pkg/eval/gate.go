@@ -4,6 +4,7 @@ package eval
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"pawl/pkg/gate"
@@ -29,6 +30,8 @@ const (
 	// mostFailures in a row mean that the history is now older than the test command or the installed tools.
 	mostFailures = 15
 )
+
+var errNothingPasses = errors.New("no commit passes its own tests here, so nothing was measured; check --verify and --setup against the output in the report")
 
 // Gate replays the commits that add both source and tests, the newest first. Each should pass the gate,
 // and its sabotaged copies should not. After an error, the report holds what was done until then.
@@ -58,7 +61,9 @@ func Gate(ctx context.Context, g *gate.Gate, options GateOptions) (GateReport, e
 			options.Progress(*replay)
 		}
 	}
-	report.Totals = Sum(report.Replays)
+	if report.Totals = Sum(report.Replays); err == nil && counted == 0 && failures > 0 {
+		err = errNothingPasses
+	}
 	return report, err
 }
 
@@ -78,11 +83,15 @@ func replayStep(ctx context.Context, g *gate.Gate, step git.Step, options GateOp
 		c.kind = task.Refactor
 		evidence, err = g.Inspect(ctx, step.Parent, step.Commit, c.kind)
 	}
-	if isSetupError(err) || evidence.Has(task.VerifyFail) {
-		replay.Apart = OwnTestsFail
+	if isSetupError(err) {
+		replay.Apart, replay.Failure = OwnTestsFail, err.Error()
 		return replay, nil
 	} else if err != nil {
 		return nil, err
+	}
+	if i := slices.IndexFunc(evidence.Findings, func(f task.Finding) bool { return f.Code == task.VerifyFail }); i >= 0 {
+		replay.Apart, replay.Failure = OwnTestsFail, evidence.Findings[i].Detail
+		return replay, nil
 	}
 	if slices.ContainsFunc([]task.Reason{task.TooManyFiles, task.TooLarge, task.ProtectedPath}, evidence.Has) {
 		replay.Apart = OutsideLimits

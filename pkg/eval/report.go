@@ -39,6 +39,8 @@ type Replay struct {
 	Findings    []task.Finding `json:"findings,omitempty"`
 	Proof       []string       `json:"proof,omitempty"`
 	Copies      []Copy         `json:"copies,omitempty"`
+	// Failure is why its own tests do not pass.
+	Failure string `json:"failure,omitempty"`
 }
 
 // Copy is a sabotaged copy of a commit.
@@ -130,12 +132,17 @@ func (r Replay) String() string {
 	return fmt.Sprintf("%s %s: %s", r.Commit.Short(), plain.Clip(plain.Line(r.Subject), 60), verdict)
 }
 
-// String renders the report for a terminal: every miss, and then the totals.
+func (r Replay) failsHere() bool { return r.Apart == OwnTestsFail }
+
+// String renders the report for a terminal: the newest commit that fails its own tests, every miss, and then the totals.
 func (r GateReport) String() string {
 	if len(r.Replays) == 0 {
 		return "No commit in this history adds both source and tests, so there is nothing to replay.\n"
 	}
 	var out strings.Builder
+	if newest := slices.IndexFunc(r.Replays, Replay.failsHere); newest >= 0 {
+		fmt.Fprintf(&out, "%s\n%s\n\n", r.Replays[newest], plain.Indent(plain.Text(r.Replays[newest].Failure), "    "))
+	}
 	for _, replay := range r.Replays {
 		if len(replay.Findings) > 0 {
 			fmt.Fprintf(&out, "%s\n%s\n\n", replay, plain.Indent(plain.Text(replay.Findings[0].String()), "    "))
