@@ -58,10 +58,11 @@ func TestOnlyTheTokenAdmitsAPC(t *testing.T) {
 		}
 	}
 	line := sure(client.Answer(t.Context(), ticket))
-	closedWith(t, sure(client.Answer(t.Context(), ticket)), websocket.StatusNormalClosure)
 	if err := device.Write(t.Context(), make([]byte, MaxFrame)); err != nil || len(sure(line.Read(t.Context()))) != MaxFrame {
 		t.Fatal("the largest frame did not pass", err)
 	}
+	// Only now is the ticket known to be spent: a dial returns before the hub has looked at it.
+	closedWith(t, sure(client.Answer(t.Context(), ticket)), websocket.StatusNormalClosure)
 	_ = device.Write(t.Context(), make([]byte, MaxFrame+1))
 	closedWith(t, device, websocket.StatusMessageTooBig)
 	closedWith(t, line, websocket.StatusNormalClosure)
