@@ -4,12 +4,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 )
 
-// flagsFirst moves a command's flags ahead of its arguments. The library stops reading flags at the first argument,
-// so `run x --dry` would otherwise run for real.
-func flagsFirst(root *cli.App, args []string) []string {
+// flagsFirst puts a command's arguments last, behind a "--". The library would otherwise take a text such as
+// "--dry should print more" for a flag.
+func flagsFirst(root *cli.Command, args []string) []string {
 	ordered := []string{args[0]}
 	var flags, arguments []string
 	known, choices := root.Flags, root.Commands
@@ -27,7 +27,7 @@ func flagsFirst(root *cli.App, args []string) []string {
 		case isFlag(word):
 			flags = append(flags, word)
 		case chosen >= 0 && arguments == nil:
-			ordered, known, choices = append(ordered, word), choices[chosen].Flags, choices[chosen].Subcommands
+			ordered, known, choices = append(ordered, word), slices.Concat(known, choices[chosen].Flags), choices[chosen].Commands
 		default:
 			arguments = append(arguments, word)
 		}

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"pawl/pkg/app"
 	"pawl/pkg/config"
@@ -24,7 +24,7 @@ const many = 1 << 30
 
 // call is one command being run.
 type call struct {
-	flags    *cli.Context
+	flags    *cli.Command
 	ctx      context.Context
 	args     []string
 	home     config.Home
@@ -36,16 +36,16 @@ type call struct {
 
 // action runs a command that takes between least and most arguments, and needs no home.
 func action(least, most int, run func(*call) error) cli.ActionFunc {
-	return func(flags *cli.Context) error {
+	return func(ctx context.Context, flags *cli.Command) error {
 		args := flags.Args().Slice()
 		if len(args) < least || len(args) > most {
-			return app.Usagef("usage: %s; see `%s --help`", strings.TrimSpace(flags.Command.HelpName+" "+flags.Command.ArgsUsage), flags.Command.HelpName)
+			return app.Usagef("usage: %s; see `%s --help`", strings.TrimSpace(flags.FullName()+" "+flags.ArgsUsage), flags.FullName())
 		}
 		home, err := config.FindHome(flags.String("home"))
 		if err != nil {
 			return err
 		}
-		c := &call{flags: flags, ctx: flags.Context, args: args, home: home, out: bufio.NewWriter(os.Stdout), progress: newProgress(os.Stderr)}
+		c := &call{flags: flags, ctx: ctx, args: args, home: home, out: bufio.NewWriter(os.Stdout), progress: newProgress(os.Stderr)}
 		return errors.Join(run(c), c.out.Flush())
 	}
 }

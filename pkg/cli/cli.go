@@ -11,7 +11,7 @@ import (
 	"slices"
 	"syscall"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"pawl/pkg/app"
 	"pawl/pkg/config"
@@ -38,7 +38,7 @@ func Main(args []string) int {
 	// The first signal ends the work in good order, and a second ends the process.
 	context.AfterFunc(ctx, stop)
 	root := newRoot()
-	err := root.RunContext(ctx, flagsFirst(root, args))
+	err := root.Run(ctx, flagsFirst(root, args))
 	if err != nil && !errors.Is(err, errShown) {
 		fmt.Fprintln(os.Stderr, "pawl:", plain.Text(err.Error()))
 	}
@@ -78,16 +78,15 @@ func inGroup(name string, list ...*cli.Command) []*cli.Command {
 	return list
 }
 
-func newRoot() *cli.App {
+func newRoot() *cli.Command {
 	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
 		version = info.Main.Version
 	}
-	root := &cli.App{
+	root := &cli.Command{
 		Name: "pawl", Usage: "turn a paragraph in an inbox into commits that have been proved", Version: version,
 		Flags: []cli.Flag{homeFlag()}, Commands: commands(), Action: needSubcommand, OnUsageError: wrongUsage,
-		DisableSliceFlagSeparator: true,
 		// The library would otherwise exit from inside Run.
-		ExitErrHandler: func(*cli.Context, error) {},
+		ExitErrHandler: func(context.Context, *cli.Command, error) {},
 	}
 	finish(root.Commands)
 	return root
@@ -96,24 +95,27 @@ func newRoot() *cli.App {
 // finish gives every command what they all share.
 func finish(list []*cli.Command) {
 	for _, command := range list {
-		command.Flags, command.OnUsageError = append(command.Flags, homeFlag()), wrongUsage
+		command.OnUsageError, command.DisableSliceFlagSeparator = wrongUsage, true
 		// Otherwise `pawl idea help` would show the help.
 		command.HideHelpCommand = true
-		if finish(command.Subcommands); command.Action == nil {
+		if finish(command.Commands); command.Action == nil {
 			command.Action = needSubcommand
 		}
 	}
 }
 
-func needSubcommand(c *cli.Context) error {
+func needSubcommand(_ context.Context, c *cli.Command) error {
 	if c.NArg() > 0 {
-		return app.Usagef("there is no command %q; `%s --help` lists them", c.Args().First(), c.Command.HelpName)
+		return app.Usagef("there is no command %q; `%s --help` lists them", c.Args().First(), c.FullName())
+	}
+	if c == c.Root() {
+		return cli.ShowRootCommandHelp(c)
 	}
 	return cli.ShowSubcommandHelp(c)
 }
 
-func wrongUsage(c *cli.Context, err error, _ bool) error {
-	return app.Usagef("%v; see `%s --help`", err, c.Command.HelpName)
+func wrongUsage(_ context.Context, c *cli.Command, err error, _ bool) error {
+	return app.Usagef("%v; see `%s --help`", err, c.FullName())
 }
 
 func homeFlag() cli.Flag {
@@ -123,7 +125,7 @@ func homeFlag() cli.Flag {
 func jsonFlag() cli.Flag { return boolFlag("json", "print JSON") }
 
 func boolFlag(name, usage string) cli.Flag {
-	return &cli.BoolFlag{Name: name, Usage: usage, DisableDefaultText: true}
+	return &cli.BoolFlag{Name: name, Usage: usage, HideDefault: true}
 }
 
 // example is a command's help text, ending in a line to try.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"pawl/pkg/config"
 )
@@ -46,7 +46,7 @@ func completionCommand() *cli.Command {
 	command := &cli.Command{
 		Name: "completion", Usage: "print a script that makes Tab complete commands and flags",
 		Description: example("Put the line that `pawl completion SHELL --help` shows in your shell's profile.", "pawl completion bash --help"),
-		Subcommands: []*cli.Command{{Name: "next", Hidden: true, Action: action(0, 0, func(c *call) error {
+		Commands: []*cli.Command{{Name: "next", Hidden: true, Action: action(0, 0, func(c *call) error {
 			for _, word := range c.completions(os.Getenv("PAWL_COMPLETE")) {
 				c.printf("%s\n", word)
 			}
@@ -59,7 +59,7 @@ func completionCommand() *cli.Command {
 		{"fish", "~/.config/fish/config.fish", "pawl completion fish | source"},
 		{"powershell", "$PROFILE", "pawl completion powershell | Out-String | Invoke-Expression"},
 	} {
-		command.Subcommands = append(command.Subcommands, &cli.Command{
+		command.Commands = append(command.Commands, &cli.Command{
 			Name: shell.name, Usage: "for " + shell.profile, Description: example("", shell.line),
 			Action: action(0, 0, func(c *call) error {
 				c.printf("%s", completionScripts[shell.name])
@@ -83,7 +83,7 @@ func (c *call) completions(line string) []string {
 	flags, commands, last := root.Flags, root.Commands, words[len(words)-1]
 	for i := 1; i < len(words)-1; i++ {
 		if at := slices.IndexFunc(commands, func(c *cli.Command) bool { return c.HasName(words[i]) }); at >= 0 {
-			flags, commands = commands[at].Flags, commands[at].Subcommands
+			flags, commands = slices.Concat(commands[at].Flags, flags), commands[at].Commands
 		} else if isFlag(words[i]) && takesValue(flags, words[i]) {
 			if i++; i == len(words)-1 {
 				return startingWith(last, c.flagValues(words[i-1]))

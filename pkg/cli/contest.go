@@ -3,7 +3,7 @@ package cli
 import (
 	"cmp"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"pawl/pkg/app"
 	"pawl/pkg/task"

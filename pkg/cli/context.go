@@ -2,10 +2,11 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"strings"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"pawl/pkg/app"
 	"pawl/pkg/plain"
@@ -22,11 +23,11 @@ func contextCommand() *cli.Command {
 			boolFlag("outline", "print the outline that an agent would be shown"),
 			jsonFlag(),
 		},
-		Action: func(flags *cli.Context) error {
+		Action: func(ctx context.Context, flags *cli.Command) error {
 			if flags.IsSet("path") {
-				return action(1, many, showContext)(flags)
+				return action(1, many, showContext)(ctx, flags)
 			}
-			return withApp(1, many, showContext)(flags)
+			return withApp(1, many, showContext)(ctx, flags)
 		},
 	}
 }

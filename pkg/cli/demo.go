@@ -5,7 +5,7 @@ import (
 	"io"
 	"os"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"pawl/pkg/app"
 	"pawl/pkg/demo"
@@ -19,7 +19,7 @@ func demoCommand() *cli.Command {
 		Description: example("It needs only git, calls no model, and touches neither your home nor your repos.", "pawl demo"),
 		Flags:       []cli.Flag{boolFlag("keep", "keep the scratch home, to try other commands on")},
 		Action:      action(0, 0, runDemo),
-		Subcommands: []*cli.Command{{
+		Commands: []*cli.Command{{
 			Name: "agent", Hidden: true,
 			Action: action(0, 0, func(c *call) error {
 				_, _ = io.Copy(io.Discard, os.Stdin)

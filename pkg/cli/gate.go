@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"pawl/pkg/app"
 	"pawl/pkg/config"
@@ -72,7 +72,7 @@ func gateCommand() *cli.Command {
 func evalCommand() *cli.Command {
 	return &cli.Command{
 		Name: "eval", Usage: "measure Pawl on a repo's own history", Description: example("", `pawl eval gate --path ~/code/calc`),
-		Subcommands: []*cli.Command{evalGateCommand(), evalRetrievalCommand(), evalAgentsCommand()},
+		Commands: []*cli.Command{evalGateCommand(), evalRetrievalCommand(), evalAgentsCommand()},
 	}
 }
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 	"rsc.io/qr"
 
 	"pawl/pkg/app"
@@ -21,7 +21,7 @@ func pairCommand() *cli.Command {
 		Name: "pair", Usage: "let a phone or a browser in through the relay",
 		Description: example("Shows a QR code and a link that pair one device. A new link ends the one before.", "pawl pair"),
 		Flags:       []cli.Flag{jsonFlag()}, Action: withApp(0, 0, (*call).invite),
-		Subcommands: []*cli.Command{
+		Commands: []*cli.Command{
 			{Name: "list", Usage: "list the paired devices", Description: example("", "pawl pair list"), Flags: []cli.Flag{jsonFlag()}, Action: withApp(0, 0, (*call).listDevices)},
 			{
 				Name: "revoke", Usage: "shut a device out, at once", ArgsUsage: "ID|NAME", Description: example("", "pawl pair revoke 2"),

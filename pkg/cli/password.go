@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 	"golang.org/x/term"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -73,7 +73,7 @@ func tokenCommand() *cli.Command {
 	return &cli.Command{
 		Name: "token", Usage: "manage the bearer tokens with which scripts call the API",
 		Description: example("", "pawl token create laptop"),
-		Subcommands: []*cli.Command{
+		Commands: []*cli.Command{
 			{
 				Name: "create", Usage: "make a token, and print it once", ArgsUsage: "NAME", Description: example("", "pawl token create laptop"),
 				Action: withApp(1, 1, func(c *call) error {

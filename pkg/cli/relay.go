@@ -7,7 +7,7 @@ import (
 	"os"
 
 	"github.com/rs/zerolog"
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"pawl/pkg/app"
 	"pawl/pkg/config"
@@ -32,7 +32,7 @@ func relayCommand() *cli.Command {
 	}
 }
 
-func runRelay(flags *cli.Context) error {
+func runRelay(ctx context.Context, flags *cli.Command) error {
 	settings := config.Defaults().Relay
 	token, cert, scheme := settings.Token(), flags.String("cert"), "http"
 	switch {
@@ -55,7 +55,7 @@ func runRelay(flags *cli.Context) error {
 		fmt.Printf("Its token lasts until it stops. To keep it, set this here as well as on the PC:\n%s=%s\n", settings.TokenEnv, token)
 	}
 	log := zerolog.New(zerolog.SyncWriter(os.Stderr)).With().Timestamp().Logger()
-	return web.ServeWith(flags.Context, hub.Handler(token, web.Relayed(), log), listener)
+	return web.ServeWith(ctx, hub.Handler(token, web.Relayed(), log), listener)
 }
 
 // throughRelay is the front end that dials the configured relay.

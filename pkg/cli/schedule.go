@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"pawl/pkg/app"
 	"pawl/pkg/plain"
@@ -21,7 +21,7 @@ func scheduleCommand() *cli.Command {
 	return &cli.Command{
 		Name: "schedule", Usage: "have the system start plan, run and report every day",
 		Description: example("It uses Task Scheduler, systemd user timers or launchd. The times are in system.yaml.", "pawl schedule install"),
-		Subcommands: []*cli.Command{{
+		Commands: []*cli.Command{{
 			Name: "install", Usage: "register the jobs, or bring them up to date", Flags: choices(),
 			Description: example("Run it from a shell in which git, your agents and your tests work: the jobs get that shell's PATH.", "pawl schedule install --serve"),
 			Action:      withApp(0, 0, (*call).installSchedule),
@@ -152,7 +152,7 @@ func (c *call) doJob() error {
 		return nil
 	}
 	return app.DoJob(c.ctx, c.home, job, func(ctx context.Context) error {
-		err := newRoot().RunContext(ctx, []string{"pawl", "serve", "--home", c.home.Dir()})
+		err := newRoot().Run(ctx, []string{"pawl", "serve", "--home", c.home.Dir()})
 		if exitStatus(err) == exitLocked {
 			return app.ErrLocked
 		}

@@ -97,7 +97,7 @@ func waitUntil(ts *testscript.TestScript, _ bool, args []string) {
 }
 
 func TestEveryCommandsHelpHasAnExample(t *testing.T) {
-	for todo := commands(); len(todo) > 0; todo = append(todo[1:], todo[0].Subcommands...) {
+	for todo := commands(); len(todo) > 0; todo = append(todo[1:], todo[0].Commands...) {
 		if c := todo[0]; !c.Hidden && !strings.Contains(c.Description, "Example: ") {
 			t.Errorf("%s has no example", c.Name)
 		}

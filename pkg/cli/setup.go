@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"pawl/pkg/app"
 	"pawl/pkg/config"
@@ -49,7 +49,7 @@ func setupFlag() cli.Flag {
 func repoCommand() *cli.Command {
 	return &cli.Command{
 		Name: "repo", Usage: "add, list or remove the repos that Pawl may commit to", Description: example("", "pawl repo add ~/code/calc"),
-		Subcommands: []*cli.Command{
+		Commands: []*cli.Command{
 			{
 				Name: "add", Usage: "put a checkout on the allowlist", ArgsUsage: "PATH",
 				Description: example("It detects the commands for Go, Node, Python, Rust, Maven, .NET and Make.", "pawl repo add ~/code/calc"),

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"pawl/pkg/app"
 	"pawl/pkg/ledger"

@@ -3,7 +3,7 @@ package cli
 import (
 	"os"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 	"golang.org/x/term"
 
 	"pawl/pkg/app"

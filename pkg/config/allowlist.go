@@ -12,7 +12,7 @@ import (
 
 	"github.com/gofrs/flock"
 	"github.com/natefinch/atomic"
-	"gopkg.in/yaml.v3"
+	"go.yaml.in/yaml/v4"
 
 	"pawl/pkg/internal/textfile"
 )

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"gopkg.in/yaml.v3"
+	"go.yaml.in/yaml/v4"
 
 	"pawl/pkg/internal/textfile"
 )
@@ -47,10 +47,13 @@ func parseDocument(file string, source textfile.File) (*document, error) {
 	if d.isJSON {
 		text = strings.ReplaceAll(text, "\t", " ") // in JSON a tab is only ever white space
 	}
-	decoder := yaml.NewDecoder(strings.NewReader(text))
+	loader, err := yaml.NewLoader(strings.NewReader(text))
+	if err != nil {
+		return nil, err
+	}
 	for {
 		var node yaml.Node
-		switch err := decoder.Decode(&node); {
+		switch err := loader.Load(&node); {
 		case errors.Is(err, io.EOF):
 			return d, nil
 		case err != nil:
@@ -66,28 +69,28 @@ func parseDocument(file string, source textfile.File) (*document, error) {
 
 // syntaxError adds a mend, and a line where it has none, to the YAML library's message.
 func (d *document) syntaxError(err error) *Error {
-	e := &Error{File: d.file, Line: 1, Problem: strings.TrimPrefix(err.Error(), "yaml: ")}
-	if n, _ := fmt.Sscanf(e.Problem, "line %d:", &e.Line); n == 1 {
-		_, e.Problem, _ = strings.Cut(e.Problem, ": ")
+	e := &Error{File: d.file, Line: 1, Problem: err.Error()}
+	if fault, ok := errors.AsType[*yaml.LoadError](err); ok {
+		e.Line, e.Problem = max(1, min(fault.Mark.Line, len(d.lines))), fault.Message
+		// An open quote or a key with no colon is noticed only further down.
+		if began := fault.ContextMark.Line; began > 0 && fault.Stage == yaml.ScannerStage {
+			e.Line = began
+		} else if began > 0 && began != e.Line {
+			e.Problem += fmt.Sprintf(" %s that starts on line %d", fault.ContextMsg, began)
+		}
 	}
 	says := func(text string) bool { return strings.Contains(e.Problem, text) }
 	switch {
-	case says("escape") || says("hexdecimal"):
+	case says("escape") || says("hexadecimal"):
 		e.Problem = "a backslash inside double quotes starts an escape"
 		e.Mend = `write a Windows path or command in 'single quotes', or double each \`
 	case says("unknown anchor"):
-		_, name, _ := strings.Cut(e.Problem, "'")
-		name, _, _ = strings.Cut(name, "'")
-		e.Line = d.firstLine(func(line string) bool { return strings.Contains(line, "*"+name) })
 		e.Problem, e.Mend = "a value starts with *", quoteMend
 	case says("control characters"):
 		e.Line = d.firstLine(func(line string) bool { return strings.ContainsFunc(strings.TrimRight(line, "\r\n"), isOddControl) })
 		e.Mend = "retype the line"
 	case d.blameTyping(e):
 	default:
-		if says("did not find expected") {
-			e.Line = d.faultyLine(e.Line)
-		}
 		e.Mend = "indent with spaces, line up the keys of one entry, and close every bracket and quote; " +
 			"if a value starts with a symbol or holds \": \" or quotes, " + quoteMend
 	}
@@ -112,20 +115,6 @@ func (d *document) blameTyping(e *Error) bool {
 		return true
 	}
 	return false
-}
-
-// faultyLine finds the first line from which the text no longer parses: the library names where the enclosing block began.
-func (d *document) faultyLine(from int) int {
-	const reach = 200
-	if len(d.source.Text) > 64<<10 {
-		return from
-	}
-	for line := min(len(d.lines), from+reach); line >= from-1 && line >= 0; line-- {
-		if yaml.Unmarshal([]byte(strings.Join(d.lines[:line], "")), new(yaml.Node)) == nil {
-			return max(1, min(line+1, len(d.lines)))
-		}
-	}
-	return from
 }
 
 func (d *document) firstLine(matches func(string) bool) int {

@@ -15,7 +15,7 @@ import (
 	"time"
 	"unicode"
 
-	"gopkg.in/yaml.v3"
+	"go.yaml.in/yaml/v4"
 )
 
 // flaw is what is wrong with a value, before it has a file and a line.

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/google/go-github/v93/github"
+	"github.com/google/go-github/v94/github"
 
 	"pawl/pkg/config"
 	"pawl/pkg/git"
@@ -37,17 +37,25 @@ func New(settings config.GitHub) (*GitHub, error) {
 		return nil, errors.New("github.api_url in system.yaml must start with https://, or the token would be sent in clear")
 	}
 	base := strings.TrimSuffix(settings.APIURL, "/") + "/"
-	api, err := github.NewClient(github.WithHTTPClient(&http.Client{CheckRedirect: sameSite}), github.WithTimeout(patience),
+	api, err := github.NewClient(github.WithTransport(sameSite{}), github.WithTimeout(patience),
 		github.WithURLs(&base, &base), github.WithAuthToken(settings.Token()), github.WithUserAgent("pawl"))
 	return &GitHub{api: api, settings: settings}, err
 }
 
-// sameSite keeps the token from following a redirect elsewhere, and a POST from turning into a GET.
-func sameSite(next *http.Request, earlier []*http.Request) error {
-	if first := earlier[0]; next.URL.Host != first.URL.Host || next.URL.Scheme != first.URL.Scheme || next.Method != first.Method || len(earlier) > 5 {
-		return http.ErrUseLastResponse
+// sameSite keeps a request from following a redirect elsewhere, and a POST from turning into a GET.
+type sameSite struct{}
+
+func (sameSite) RoundTrip(request *http.Request) (*http.Response, error) {
+	response, err := http.DefaultTransport.RoundTrip(request)
+	if err != nil {
+		return nil, err
 	}
-	return nil
+	keepsMethod := request.Method == http.MethodGet || response.StatusCode == http.StatusTemporaryRedirect || response.StatusCode == http.StatusPermanentRedirect
+	if next, err := response.Location(); err == nil && (next.Host != request.URL.Host || next.Scheme != request.URL.Scheme || !keepsMethod) {
+		// The library takes no redirect policy, and a redirect that leads nowhere comes back as an error.
+		response.Header.Del("Location")
+	}
+	return response, nil
 }
 
 // Login returns the token for the site that the API belongs to, or nil when there is none that is safe to send.

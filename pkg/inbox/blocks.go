@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
 )
 
 // maxNesting is the depth past which a list or quote is read as text; parsing costs depth times length.
@@ -40,13 +40,13 @@ func parseBlocks(source string, withComments bool) markdown {
 		}},
 		parser.NewParagraphParser(),
 	}
-	var ranked []util.PrioritizedValue
+	var ranked []util.PrioritizedValue[parser.BlockParser]
 	for rank, p := range parsers {
 		ranked = append(ranked, util.Prioritized(p, rank))
 	}
 	m := markdown{text: string(data), unclosed: -1}
-	m.root = parser.NewParser(parser.WithBlockParsers(ranked...)).Parse(text.NewReader(data))
-	if last, ok := m.root.LastChild().(*ast.FencedCodeBlock); ok && fences.closed != last {
+	m.root = parser.New(parser.WithDefaultParsers(false), parser.WithBlockParsers(ranked...)).Parse(data)
+	if last := m.root.LastChild(); isCode(last, ast.CodeBlockKindFenced) && fences.closed != last {
 		m.unclosed = last.Pos()
 	}
 	return m
@@ -87,11 +87,29 @@ func (w *fenceWatch) Continue(node ast.Node, reader text.Reader, pc parser.Conte
 	return state
 }
 
+func isCode(node ast.Node, kind ast.CodeBlockKind) bool {
+	code, ok := node.(*ast.CodeBlock)
+	return ok && code.CodeBlockKind == kind
+}
+
+// linesOf returns the lines inside a leaf block.
+func linesOf(node ast.Node) []text.Segment {
+	switch node := node.(type) {
+	case *ast.CodeBlock:
+		return node.Value.Segments()
+	case *ast.HTMLBlock:
+		return node.Value.Segments()
+	case ast.BlockNode:
+		return node.Source()
+	}
+	return nil
+}
+
 // start is the offset of the line on which a block begins.
 func (m markdown) start(node ast.Node) int {
 	at := node.Pos()
-	if kind := node.Kind(); kind != ast.KindFencedCodeBlock && node.Lines().Len() > 0 {
-		at = node.Lines().At(0).Start
+	if lines := linesOf(node); len(lines) > 0 && !isCode(node, ast.CodeBlockKindFenced) {
+		at = lines[0].Start
 	}
 	return strings.LastIndexByte(m.text[:min(max(at, 0), len(m.text))], '\n') + 1
 }

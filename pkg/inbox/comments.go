@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/v2/ast"
 )
 
 const commentOpen, commentClose = "<!--", "-->"
@@ -25,14 +25,11 @@ func findComments(m markdown) (found []span, err error) {
 		found = append(found, span{0, at})
 	}
 	err = ast.Walk(m.root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
-		if !entering || node.Type() != ast.TypeBlock || node.Lines().Len() == 0 || node.Kind() == ast.KindFencedCodeBlock {
+		lines := linesOf(node)
+		if !entering || len(lines) == 0 || isCode(node, ast.CodeBlockKindFenced) {
 			return ast.WalkContinue, nil
 		}
-		lines := node.Lines()
-		block := span{max(at, lines.At(0).Start), lines.At(lines.Len() - 1).Stop}
-		if html, ok := node.(*ast.HTMLBlock); ok && html.HasClosure() {
-			block.end = html.ClosureLine.Stop
-		}
+		block := span{max(at, lines[0].Start), lines[len(lines)-1].Stop}
 		if block.start >= block.end {
 			return ast.WalkContinue, nil
 		}

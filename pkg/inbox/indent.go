@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/v2/ast"
 )
 
 // unindented reads indented text as prose where it follows no idea. Markdown takes it for code, but people indent their paragraphs.
@@ -16,17 +16,17 @@ func unindented(m markdown) markdown {
 		if next := node.NextSibling(); next != nil {
 			end = max(m.start(next), start)
 		}
-		switch node.(type) {
-		case *ast.Heading, *ast.ThematicBreak:
+		switch kind := node.Kind(); {
+		case kind == ast.KindHeading, kind == ast.KindThematicBreak:
 			prose = true
-		case *ast.HTMLBlock:
-		case *ast.CodeBlock:
+		case kind == ast.KindHTMLBlock:
+		case isCode(node, ast.CodeBlockKindIndented):
 			if prose {
 				unindent(text[start:end])
 			}
 		default:
 			// With only its first line indented, a paragraph goes on straight below.
-			_, below := node.PreviousSibling().(*ast.CodeBlock)
+			below := isCode(node.PreviousSibling(), ast.CodeBlockKindIndented)
 			prose = prose && below && !strings.HasSuffix(strings.TrimRight(m.text[:start-1], " \t\r"), "\n") &&
 				!slices.ContainsFunc(strings.Split(m.text[start:end], "\n"), startsAnother)
 		}

@@ -10,7 +10,7 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/v2/ast"
 
 	"pawl/pkg/internal/textfile"
 )
@@ -109,8 +109,8 @@ func (r *reader) take(node ast.Node, block span) {
 			r.takePastedList(block)
 			return
 		}
-	case *ast.FencedCodeBlock:
-		if info := node.Info; info != nil && r.text[info.Segment.Start:info.Segment.Stop] == literalFence {
+	case *ast.CodeBlock:
+		if info := node.Info.Index(); r.text[info.Start:info.Stop] == literalFence {
 			r.begin(&draft{span: block, literal: node})
 			r.begin(nil)
 			return
@@ -266,8 +266,7 @@ func (r *reader) finish(d draft) {
 // content joins the lines inside a leaf block.
 func (r *reader) content(node ast.Node) string {
 	var text strings.Builder
-	for i := range node.Lines().Len() {
-		line := node.Lines().At(i)
+	for _, line := range linesOf(node) {
 		text.WriteString(r.text[line.Start:line.Stop])
 	}
 	return text.String()

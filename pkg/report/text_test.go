@@ -7,8 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/v2/extension"
+	"github.com/yuin/goldmark/v2/parser"
+	asHTML "github.com/yuin/goldmark/v2/renderer/html"
 
 	"pawl/pkg/plain"
 )
@@ -20,11 +21,14 @@ func FuzzTextStaysText(f *testing.F) {
 	} {
 		f.Add(seed)
 	}
-	markdown, tags := goldmark.New(goldmark.WithExtensions(extension.Strikethrough, extension.TaskList, extension.Table)), regexp.MustCompile(`</?(ul|li|code)>`)
+	markdown := parser.New(parser.WithExtensions(extension.NewStrikethroughParser(), extension.NewTaskListItemParser(), extension.NewTableParser()))
+	renderer := asHTML.New(asHTML.WithExtensions(extension.NewStrikethroughHTMLRenderer(), extension.NewTaskListItemHTMLRenderer(), extension.NewTableHTMLRenderer()))
+	tags := regexp.MustCompile(`</?(ul|li|code)>`)
 	bare := strings.NewReplacer("`", "", " ", "", "\n", "")
 	f.Fuzz(func(t *testing.T, words string) {
 		var page bytes.Buffer
-		if err := markdown.Convert([]byte("- "+text(words)), &page); err != nil {
+		source := []byte("- " + text(words))
+		if err := renderer.Render(&page, source, markdown.Parse(source)); err != nil {
 			t.Fatal(err)
 		}
 		shown := tags.ReplaceAllString(page.String(), "")
