@@ -15,7 +15,7 @@ func TestDenialsWithinOneTurnAreBounded(t *testing.T) {
 		asked++
 		return task.Ruling{}
 	}
-	d := &Dialogue{Call: Call{Supervisor: &Supervisor{Ask: deny}}, session: newSession(Driver{}, nil, time.Millisecond, func() { close(stopped) })}
+	d := &Dialogue{Supervisor: &Supervisor{Ask: deny}, session: newSession(Driver{}, nil, time.Millisecond, func() { close(stopped) })}
 	for range 2 * mostTurns {
 		if d.Rule(t.Context(), task.ToolCall{Kind: task.ToolCommand, Text: "true"}).Allowed {
 			t.Fatal("a call was allowed")

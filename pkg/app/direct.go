@@ -54,7 +54,7 @@ func (a *App) directTask(s Submission) (task.Task, error) {
 	}
 	t := task.Task{
 		Repo: repo.Name, Work: task.Work{Request: s.Request},
-		Spec: task.Spec{Title: plain.Clip(plain.FirstLine(a.Redact(s.Text)), 200), Kind: cmp.Or(s.Kind, guessKind(s)), Instruction: s.Text},
+		Title: plain.Clip(plain.FirstLine(a.Redact(s.Text)), 200), Kind: cmp.Or(s.Kind, guessKind(s)), Instruction: s.Text,
 	}
 	if risk := riskOf(s.Text); risk != "" && !s.Mode.ReadOnly() {
 		t.Work.Request.Risk = risk

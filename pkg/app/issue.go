@@ -34,7 +34,7 @@ func (a *App) SubmitIssue(ctx context.Context, address string, strategy task.Str
 	if err != nil {
 		return Taken{}, err
 	}
-	s := Submission{Repo: entry.Name, Text: ref.String(), Request: task.Request{Mode: task.ModeCode, Strategy: strategy}}
+	s := Submission{Repo: entry.Name, Text: ref.String(), Mode: task.ModeCode, Strategy: strategy}
 	if err := a.checkSubmission(s); err != nil {
 		return Taken{}, err
 	}

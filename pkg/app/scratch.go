@@ -43,8 +43,8 @@ func newTrial(home *App, source *project.Project, fix eval.Fix, entrant eval.Ent
 	root := filepath.Join(home.Config.System.WorkspaceDir, "eval-"+home.Config.Home.ID())
 	sum := sha256.Sum256([]byte(key))
 	return &trial{
-		Trial: eval.Trial{Entrant: entrant, Commit: fix.Commit, Subject: home.Redact(fix.Subject), Calls: []ledger.Call{}},
-		home:  home, source: source, fix: fix, key: key, dir: filepath.Join(root, fmt.Sprintf("%x", sum[:6])), workspaces: filepath.Join(root, "w"),
+		Entrant: entrant, Commit: fix.Commit, Subject: home.Redact(fix.Subject), Calls: []ledger.Call{},
+		home: home, source: source, fix: fix, key: key, dir: filepath.Join(root, fmt.Sprintf("%x", sum[:6])), workspaces: filepath.Join(root, "w"),
 	}
 }
 

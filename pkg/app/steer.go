@@ -140,7 +140,7 @@ func (a *App) CancelAll(ctx context.Context, id task.MilestoneID) ([]task.Task, 
 	}
 	if !milestone.Decomposed {
 		// One task stands for its work, so that later milestones are blocked as by any other that is cancelled.
-		standIn := &ledger.NewTask{Spec: task.Spec{Title: milestone.Title, Kind: task.Feature, Instruction: milestone.Detail}, StandIn: true}
+		standIn := &ledger.NewTask{Title: milestone.Title, Kind: task.Feature, Instruction: milestone.Detail, StandIn: true}
 		if err := a.Ledger.Fill(ctx, milestone, []*ledger.NewTask{standIn}); err != nil {
 			return nil, err
 		} else if standIn.ID != 0 { // else a plan has just filled it

@@ -55,7 +55,7 @@ func (a *App) addRevert(ctx context.Context, t task.Task) (task.Task, error) {
 	}
 	added, err := a.Ledger.AddDirect(ctx, task.Task{
 		Repo: t.Repo, State: task.Held, Detail: "waits to land",
-		Spec: task.Spec{Title: `Revert "` + t.Title + `" (` + t.ID.String() + ")", Kind: task.Chore, Instruction: "This reverts commit " + t.Commit + "."},
+		Title: `Revert "` + t.Title + `" (` + t.ID.String() + ")", Kind: task.Chore, Instruction: "This reverts commit " + t.Commit + ".",
 		Work: task.Work{Request: task.Request{Undoes: t.ID}, Step: task.StepLand, Candidate: &task.Candidate{Base: t.Commit, Commit: string(revert)}},
 	})
 	if err != nil {

@@ -61,7 +61,7 @@ func TestReadChoice(t *testing.T) {
 		{question, "-", &app.Choice{}},
 		{question, "", nil},
 	} {
-		got, understood := readChoice(&task.PendingCall{ToolCall: task.ToolCall{Kind: test.kind}}, test.line)
+		got, understood := readChoice(&task.PendingCall{Kind: test.kind}, test.line)
 		if understood != (test.want != nil) || understood && got != *test.want {
 			t.Errorf("%s, %q: got %+v, %v", test.kind, test.line, got, understood)
 		}

@@ -24,7 +24,7 @@ func newTestMember(t *testing.T) *member {
 // ends tells the member of a call that started just now, with whichever model it would use.
 func ends(m *member, failure agent.Failure, resetAt time.Time, job string) {
 	model, _ := m.model("")
-	m.learn(ending{Result: agent.Result{Failure: failure, ResetAt: resetAt}, model: model, job: job, started: time.Now().Add(time.Second)}, backoff)
+	m.learn(ending{Failure: failure, ResetAt: resetAt, model: model, job: job, started: time.Now().Add(time.Second)}, backoff)
 }
 
 func TestWhatBenchesAnAgent(t *testing.T) {
@@ -59,7 +59,7 @@ func TestARateLimitNarrowsOnceForCallsThatFailTogether(t *testing.T) {
 	m, started := newTestMember(t), time.Now().Add(-time.Second)
 	m.busy = 8
 	for range 8 {
-		m.learn(ending{Result: agent.Result{Failure: agent.RateLimit}, model: "big", started: started}, backoff)
+		m.learn(ending{Failure: agent.RateLimit, model: "big", started: started}, backoff)
 	}
 	if model, _ := m.model(""); model != "big" || m.width != 4 || time.Until(m.resume) < time.Minute {
 		t.Errorf("model %q, width %d, resumes in %s", model, m.width, time.Until(m.resume))

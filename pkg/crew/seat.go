@@ -59,7 +59,7 @@ func (c *Crew) Afford(ctx context.Context, job Job) error {
 }
 
 func (j Job) reservation() ledger.Reservation {
-	return ledger.Reservation{Call: ledger.Call{Repo: j.Repo, Role: j.Role}, Tasks: j.Tasks, Then: j.Then}
+	return ledger.Reservation{Repo: j.Repo, Role: j.Role, Tasks: j.Tasks, Then: j.Then}
 }
 
 // Call makes the call in a workspace. A timeout or a crash is in the Result, and is the caller's to judge.

@@ -128,7 +128,7 @@ func (f *flight) askReviewer(ctx context.Context, changes []prompt.Change) (map[
 	first := changes[0].Task
 	c := first.Work.Candidate
 	q := crew.Question[answer.Reviews]{
-		Job:  crew.Job{Role: task.RoleReview, Repo: first.Repo, Title: first.Title, Attempt: first.Attempts},
+		Role: task.RoleReview, Repo: first.Repo, Title: first.Title, Attempt: first.Attempts,
 		Data: prompt.Review{Repo: first.Repo, Changes: changes}, Pool: f.Seniors(c.Authors()...), Repairs: 1,
 		Site: f.open.Site, Base: git.Hash(c.Base), Shown: git.Hash(c.Commit),
 	}

@@ -50,7 +50,7 @@ func (r *Repository) Pull(ctx context.Context, number int) (Pull, error) {
 func (r *Repository) PullFrom(ctx context.Context, branch string) (Pull, error) {
 	var list []*github.PullRequest
 	err := r.paced.send(ctx, false, func() (response *github.Response, err error) {
-		options := &github.PullRequestListOptions{State: "all", Head: r.Slug.Owner + ":" + branch, ListOptions: github.ListOptions{PerPage: 100}}
+		options := &github.PullRequestListOptions{State: "all", Head: r.Slug.Owner + ":" + branch, PerPage: 100}
 		list, response, err = r.paced.api.PullRequests.List(ctx, r.Slug.Owner, r.Slug.Name, options)
 		return response, err
 	})

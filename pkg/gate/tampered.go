@@ -91,7 +91,7 @@ func (r *review) tamperedPackage(f *file, reach *reach) (detail string, first bo
 		}
 	}
 	oldKeys, newKeys := packageKeys(f.before.data), packageKeys(f.after.data)
-	for _, key := range strings.Fields("jest mocha ava tap vitest nyc c8 xo standard eslintConfig") {
+	for key := range strings.FieldsSeq("jest mocha ava tap vitest nyc c8 xo standard eslintConfig") {
 		if reach.runs(strings.TrimSuffix(key, "Config")) && !slices.Equal(lang.Words(string(oldKeys[key])), lang.Words(string(newKeys[key]))) {
 			return "The settings of " + key + " changed.", true
 		}

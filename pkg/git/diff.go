@@ -93,7 +93,8 @@ func (r *Repo) listTree(ctx context.Context, args ...string) ([]Entry, error) {
 	for _, line := range lines {
 		meta, path, _ := strings.Cut(line, "\t")
 		mode, _, _ := strings.Cut(meta, " ")
-		entries = append(entries, Entry{Path: path, Mode: Mode(mode), Hash: Hash(meta[strings.LastIndexByte(meta, ' ')+1:])})
+		_, hash, _ := strings.CutLast(meta, " ")
+		entries = append(entries, Entry{Path: path, Mode: Mode(mode), Hash: Hash(hash)})
 	}
 	return entries, err
 }

@@ -198,7 +198,7 @@ func (r *reader) takeHeading(node *ast.Heading, block span) {
 	r.begin(nil)
 	written := strings.TrimSpace(r.text[block.start:block.end])
 	title := strings.Join(strings.Fields(r.content(node)), " ")
-	if cut := strings.LastIndexByte(written, '\n'); cut >= 0 && node.Level == 2 && r.isSentence(title, written[:cut], written[cut+1:]) {
+	if lines, underline, found := strings.CutLast(written, "\n"); found && node.Level == 2 && r.isSentence(title, lines, underline) {
 		r.takeParagraph(span{block.start, block.start + strings.LastIndexByte(strings.TrimRight(r.text[block.start:block.end], " \t\r\n"), '\n') + 1})
 		r.begin(nil)
 		return

@@ -12,7 +12,7 @@ import (
 func described(tasks int, said string) description {
 	d := description{Issue: "acme/calc#7", Redact: strings.NewReplacer("hunter2", "[hidden]").Replace}
 	for i := range tasks {
-		d.Tasks = append(d.Tasks, task.Task{ID: task.ID(i + 1), Direct: true, Spec: task.Spec{Title: said}, Work: task.Work{Candidate: &task.Candidate{
+		d.Tasks = append(d.Tasks, task.Task{ID: task.ID(i + 1), Direct: true, Title: said, Work: task.Work{Candidate: &task.Candidate{
 			Evidence: &task.Evidence{Command: "make test", Notes: []string{said}}, Review: &task.Review{Agent: "senior", Verdict: task.Approve, Reason: said},
 		}}})
 	}

@@ -174,6 +174,7 @@ func TestMutants(t *testing.T) {
 		{"a.go", "func F(n int) (s string, err error) {\n\treturn g(n), nil\n}", `return g(n) + "~", nil`},
 		{"a.go", "func F() {\n\tif v := g(); v.ok {\n\t}\n}", "v := g(); !v.ok {"},
 		{"a.go", "import (\n\t\"os\"\n)\ntype T struct {\n\tA *int `json:\"a\"`\n}", ""},
+		{"a.go", "func (l List[E]) Count[K comparable](key func(E) K) int {\n\treturn g(l, key)\n}", "g(l, key) + 1"},
 		{"a.go", "func F() any {\n\treturn v.String()\n}", `v.String() + "~"`},
 		{"a.ts", "const m = opts?.strict\n  ? a\n  : b;", "m = !opts?.strict\n"},
 		{"a.c", "int f(int a) { return g(1, a > b ? c : d); }", "g(1, !(a > b) ? c"},

@@ -38,7 +38,7 @@ func openAt(t *testing.T, path string) *Ledger {
 func fresh(t *testing.T) *Ledger { return openAt(t, filepath.Join(t.TempDir(), "100% #1", "pawl.db")) }
 
 func named(title string, needs ...*NewTask) *NewTask {
-	return &NewTask{Spec: task.Spec{Title: title, Kind: task.Feature}, Needs: needs}
+	return &NewTask{Title: title, Kind: task.Feature, Needs: needs}
 }
 
 func plan(t *testing.T, l *Ledger, milestones ...[]*NewTask) {
@@ -209,7 +209,7 @@ func TestBudgets(t *testing.T) {
 			l := fresh(t)
 			plan(t, l, []*NewTask{named("a"), named("b")})
 			for i, s := range c.steps {
-				r := Reservation{Call: Call{Role: s.role}, Tasks: []task.ID{s.task}}
+				r := Reservation{Role: s.role, Tasks: []task.ID{s.task}}
 				if s.role == implement {
 					r.Then = 1
 				}

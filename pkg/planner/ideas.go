@@ -129,7 +129,7 @@ func (p *Planner) askForPlan(ctx context.Context, idea inbox.Idea) (none answer.
 		return none, err
 	}
 	data := prompt.Plan{Idea: idea.Text, Context: idea.Context, Limits: p.Config.System.Gate}
-	q := crew.Question[answer.Plan]{Job: crew.Job{Role: task.RolePlan}, Pool: p.Seniors(), Repairs: repairs}
+	q := crew.Question[answer.Plan]{Role: task.RolePlan, Pool: p.Seniors(), Repairs: repairs}
 	var unreadable []prompt.Repo
 	for _, name := range names {
 		state, err := p.describe(ctx, name, 0, idea.Text, len(names))

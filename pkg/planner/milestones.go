@@ -66,7 +66,7 @@ func (p *Planner) fill(ctx context.Context, m task.Milestone) ([]*ledger.NewTask
 		return nil, err
 	}
 	decomposed, err := crew.Ask(ctx, p.Crew, crew.Question[answer.Decompose]{
-		Job: crew.Job{Role: task.RoleDecompose, Repo: state.Name}, Data: data, Pool: p.Seniors(), Parse: answer.ParseDecompose, Repairs: repairs,
+		Role: task.RoleDecompose, Repo: state.Name, Data: data, Pool: p.Seniors(), Parse: answer.ParseDecompose, Repairs: repairs,
 		Site: state.project.Site, Base: state.tip, Shown: state.tip,
 	})
 	if err != nil {

@@ -34,8 +34,8 @@ func TestRepeats(t *testing.T) {
 func TestATaskNeverRepeatsItsDependencyOrAnotherKind(t *testing.T) {
 	spec := task.Spec{Title: "Add the parser", Kind: task.Feature}
 	first := &ledger.NewTask{Spec: spec}
-	between := &ledger.NewTask{Spec: task.Spec{Title: "Other"}, Needs: []*ledger.NewTask{first}}
-	tasks := []*ledger.NewTask{first, between, {Spec: spec, Needs: []*ledger.NewTask{between}}, {Spec: task.Spec{Title: spec.Title, Kind: task.Docs}}, {Spec: spec}}
+	between := &ledger.NewTask{Title: "Other", Needs: []*ledger.NewTask{first}}
+	tasks := []*ledger.NewTask{first, between, {Spec: spec, Needs: []*ledger.NewTask{between}}, {Title: spec.Title, Kind: task.Docs}, {Spec: spec}}
 	var titles []title
 	for _, n := range tasks {
 		titles = append(titles, parseTitle(n.Title))

@@ -71,7 +71,8 @@ func inspect(pid int, mark string, buffer *chunk) (process, bool) {
 	blank := environ != nil && len(environ) == 0
 
 	stat := readProc(dir+"/stat", buffer)
-	fields := bytes.Fields(stat[bytes.LastIndexByte(stat, ')')+1:])
+	_, afterName, _ := bytes.CutLast(stat, []byte(")"))
+	fields := bytes.Fields(afterName)
 	flags := number(fields, statFlags)
 	if len(fields) == 0 || flags&flagKernel != 0 || flags&flagExiting != 0 && number(fields, statThreads) <= 1 {
 		return p, false

@@ -135,7 +135,7 @@ func (r *rig) greet(socket *hub.Socket, key *ecdh.PrivateKey, secret []byte) (*d
 		return nil, err
 	}
 	_ = socket.Write(ctx, sure(handshake.Write([]byte("Phone"))))
-	d := &device{channel: channel{ctx: ctx, socket: socket, session: sure(handshake.Split())}}
+	d := &device{ctx: ctx, socket: socket, session: sure(handshake.Split())}
 	_, err = d.next()
 	return d, err
 }

@@ -136,7 +136,7 @@ func (p *pc) answer(ctx context.Context, ticket []byte) error {
 	if err != nil {
 		return err
 	}
-	l := &line{pc: p, channel: channel{ctx: ctx, socket: socket, session: session}, calls: map[uint32]*call{}}
+	l := &line{pc: p, ctx: ctx, socket: socket, session: session, calls: map[uint32]*call{}}
 	return l.serve()
 }
 

@@ -3,6 +3,7 @@ package repomap
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 )
 
 // bag is the terms of a text, each as four bytes and a count. It is the same bytes in memory and in the cache.
@@ -61,8 +62,8 @@ func (t *tally) drain(b bag) bag {
 		b = append(binary.LittleEndian.AppendUint32(b, uint32(counted)), byte(min(t.counts[i], math.MaxUint8)))
 	}
 	// In reverse, each term is still found past those that came before it.
-	for i := len(t.terms) - 1; i >= 0; i-- {
-		*t.slot(t.terms[i]) = 0
+	for _, counted := range slices.Backward(t.terms) {
+		*t.slot(counted) = 0
 	}
 	t.terms, t.counts = t.terms[:0], t.counts[:0]
 	return b

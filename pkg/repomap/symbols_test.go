@@ -11,7 +11,7 @@ import (
 
 // Each sample exports A, B and C, declares hidden without exporting it, and imports dep.
 var samples = map[string]string{
-	"a.go":   "import (\n\t\"x/dep\"\n)\nfunc A[T any]() {}\nfunc hidden() {}\nfunc (x *A) B() {}\nfunc (no[T]) No() {}\nconst (\n\tC = 1\n\tno = 2\n)\n\tvar No int\n",
+	"a.go":   "import (\n\t\"x/dep\"\n)\nfunc A[T any]() {}\nfunc hidden() {}\nfunc (x *A) B[T any]() {}\nfunc (no[T]) No() {}\nconst (\n\tC = 1\n\tno = 2\n)\n\tvar No int\n",
 	"a.py":   "\ufefffrom .dep import x\nclass A:\n    def B(self):\n        def hidden(): pass\n    def _no(self): pass\nasync def C(): pass\n",
 	"a.ts":   "import {\n  x,\n} from '../dep.js'\nexport default async function A() {}\r\nfunction hidden() {}\nexport const enum B {}\nexport { no as C }\n",
 	"a.js":   "const x = require(\"./dep\")\nclass No {\n  async hidden(x) {\nexports.A = 1\nmodule.exports = {\n  B,\n  C: no,\n}\n",

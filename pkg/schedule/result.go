@@ -55,7 +55,7 @@ func loadResult(home config.Home, job Job) record {
 	if last, ok := load[record](jobFile(home, job, ".json")); ok {
 		return last
 	}
-	return record{Result: Result{Job: job, Outcome: NotYet}}
+	return record{Job: job, Outcome: NotYet}
 }
 
 // Results lists the last result of each job that is installed or has run. It reads a few small files, and nothing else.

@@ -115,7 +115,7 @@ func (r Runner) awaitOthers(ctx context.Context) {
 // perform does a job whose lock is held. A result that cannot be saved does not keep the work from being done.
 func (r Runner) perform(ctx context.Context, job, by Job) error {
 	path, last := jobFile(r.Home, job, ".json"), loadResult(r.Home, job)
-	now := record{Result: Result{Job: job, Outcome: Running, Started: time.Now()}, By: by, Tries: 1, Told: last.Told}
+	now := record{Job: job, Outcome: Running, Started: time.Now(), By: by, Tries: 1, Told: last.Told}
 	if !last.Started.Before(r.planDue()) {
 		now.Tries += last.Tries
 	}

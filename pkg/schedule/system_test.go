@@ -38,7 +38,7 @@ esac
 // scratchUser gives a test a HOME of its own, and a PATH that holds only stand-ins.
 func scratchUser(t *testing.T) string {
 	home := t.TempDir()
-	for _, name := range strings.Fields("systemctl launchctl schtasks systemd-inhibit caffeinate notify-send osascript powershell") {
+	for name := range strings.FieldsSeq("systemctl launchctl schtasks systemd-inhibit caffeinate notify-send osascript powershell") {
 		if err := os.WriteFile(filepath.Join(home, name), []byte(standIn), 0o700); err != nil {
 			t.Fatal(err)
 		}

@@ -62,7 +62,8 @@ var rules = sync.OnceValue(func() []rule {
 	global := all.AllowList //nolint:staticcheck // the default rules still use it
 	// gitleaks skips any file that is named like its own configuration.
 	global.Paths = slices.DeleteFunc(global.Paths, func(path string) bool { return strings.HasPrefix(path, "gitleaks") })
-	shared := sync.OnceValue(func() config.Config { return translate(config.ViperConfig{AllowList: global}) })
+	all.Allowlists = append(all.Allowlists, global)
+	shared := sync.OnceValue(func() config.Config { return translate(config.ViperConfig{Allowlists: all.Allowlists}) })
 
 	list := make([]rule, len(all.Rules))
 	for i, source := range all.Rules {

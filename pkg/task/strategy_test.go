@@ -12,7 +12,7 @@ func TestAutoPicksByVisibleRules(t *testing.T) {
 		"Add:\n- a\n* b\n3. c":                          "workflow: it lists over 2",
 		"Change `a/b.py`, main.c and (web/app.tsx).":    "workflow: it names over 2",
 	} {
-		oneshot, why := Auto.Pick(Task{Spec: Spec{Instruction: text}})
+		oneshot, why := Auto.Pick(Task{Instruction: text})
 		if !strings.Contains(why, want) || oneshot != strings.HasPrefix(want, "oneshot") {
 			t.Errorf("%.40q: %s", text, why)
 		}

@@ -61,5 +61,5 @@ func (r request) supervise() error {
 	if r.args == "" {
 		return r.misused()
 	}
-	return r.started(r.app.Submit(r.ctx, app.Submission{Text: r.args, Request: task.Request{Supervise: task.SuperviseAll}}))
+	return r.started(r.app.Submit(r.ctx, app.Submission{Text: r.args, Supervise: task.SuperviseAll}))
 }

@@ -104,7 +104,7 @@ func (r request) ask() error {
 	if r.args == "" {
 		return r.misused()
 	}
-	return r.started(r.app.Submit(r.ctx, app.Submission{Text: r.args, Request: task.Request{Mode: task.ModeAsk}}))
+	return r.started(r.app.Submit(r.ctx, app.Submission{Text: r.args, Mode: task.ModeAsk}))
 }
 
 func (r request) followup() error {

@@ -42,7 +42,7 @@ func (b *chatBot) newRequest(ctx context.Context, user int64) request {
 
 // saying fills in the message of an update.
 func (r request) saying(update int64, text string, written time.Time) request {
-	r.message = ledger.ChatCommand{ChatUpdate: ledger.ChatUpdate{Bot: r.chat.bot.api.ID(), ID: update}, Sender: r.chat.id, Written: written, Text: text}
+	r.message = ledger.ChatCommand{Bot: r.chat.bot.api.ID(), ID: update, Sender: r.chat.id, Written: written, Text: text}
 	r.command, r.args = parse(text, r.app.Config)
 	return r
 }

@@ -250,7 +250,7 @@ func (d *desk) fill(epics int, title string) {
 		for range 5 {
 			m := ledger.NewMilestone{Title: title}
 			for n := range 10 {
-				m.Tasks = append(m.Tasks, &ledger.NewTask{Spec: task.Spec{Title: fmt.Sprint(title, n), Kind: task.Feature, Instruction: title}})
+				m.Tasks = append(m.Tasks, &ledger.NewTask{Title: fmt.Sprint(title, n), Kind: task.Feature, Instruction: title})
 			}
 			plan.Epics[i].Milestones = append(plan.Epics[i].Milestones, m)
 		}

@@ -56,7 +56,7 @@ func look(state task.State) (string, style) {
 
 func laneRows(b app.Board) (rows []row) {
 	for _, lane := range b.Lanes {
-		rows = append(rows, row{node: node{task: lane.ID}, draw: func(width int, now time.Time) line {
+		rows = append(rows, row{task: lane.ID, draw: func(width int, now time.Time) line {
 			mark, _ := look(task.Running)
 			state := fmt.Sprintf("%s %s", lane.Step, now.Sub(lane.Updated).Truncate(time.Second))
 			if !b.Running {
@@ -82,7 +82,7 @@ func needRows(b app.Board) (rows []row) {
 		if need.Others > 0 {
 			state += fmt.Sprintf(" +%d", need.Others)
 		}
-		rows = append(rows, row{node: node{task: need.Task}, draw: func(width int, _ time.Time) line {
+		rows = append(rows, row{task: need.Task, draw: func(width int, _ time.Time) line {
 			return taskLine(0, colour.of(mark), need.Task, need.Repo, need.Title).beside(line{colour.of(state)}, width)
 		}})
 	}
@@ -93,7 +93,7 @@ func needRows(b app.Board) (rows []row) {
 func homeNeedRow(need report.Need) row {
 	mark, colour := look(task.Parked)
 	return row{
-		node: node{need: need.Headline()}, about: []app.Part{{Heading: need.Headline(), Text: "Next: " + need.Next + "\n" + need.Detail}},
+		need: need.Headline(), about: []app.Part{{Heading: need.Headline(), Text: "Next: " + need.Next + "\n" + need.Detail}},
 		draw: func(width int, _ time.Time) line {
 			return line{colour.of(mark + " "), normal.of(need.Headline())}.fit(width)
 		},
@@ -118,7 +118,7 @@ type tree struct {
 func backlogRows(b app.Board, chosen map[node]bool) []row {
 	t := tree{board: b, chosen: chosen}
 	if direct := b.Entries[0]; len(direct) > 0 {
-		head := row{node: node{direct: true}, about: []app.Part{{Heading: "Direct tasks", Text: "Asked for with `pawl do`, or from the phone. Those that ended before today are left out."}}}
+		head := row{direct: true, about: []app.Part{{Heading: "Direct tasks", Text: "Asked for with `pawl do`, or from the phone. Those that ended before today are left out."}}}
 		if t.fold(head, true, line{bold.of("Direct tasks")}, progress(direct)) {
 			t.tasks(head.node, direct, 2)
 		}
@@ -139,7 +139,7 @@ func backlogRows(b app.Board, chosen map[node]bool) []row {
 
 func (t *tree) epic(milestones []task.Milestone) {
 	first := milestones[0]
-	head := row{node: node{epic: first.Epic}, about: []app.Part{{Heading: "The idea", Text: first.Idea}}}
+	head := row{epic: first.Epic, about: []app.Part{{Heading: "The idea", Text: first.Idea}}}
 	if !t.fold(head, true, line{faint.of(first.Repo + ": "), bold.of(first.EpicTitle)}, plain.Count(len(milestones), "milestone")+" left") {
 		return
 	}
@@ -150,7 +150,7 @@ func (t *tree) epic(milestones []task.Milestone) {
 			state = "not planned yet"
 		}
 		about := []app.Part{{Heading: m.ID.String() + " " + m.Title, Text: strings.TrimSpace(m.Detail + "\n" + m.Idea)}}
-		r := row{node: node{milestone: m.ID}, parent: head.node, about: about}
+		r := row{milestone: m.ID, parent: head.node, about: about}
 		if t.fold(r, i == 0, line{faint.of(m.ID.String() + " "), normal.of(m.Title)}, state) {
 			t.tasks(r.node, entries, 4)
 		}
@@ -182,7 +182,7 @@ func (t *tree) fold(r row, byDefault bool, title line, state string) bool {
 func (t *tree) tasks(parent node, entries []ledger.Entry, indent int) {
 	for i := range entries {
 		e := &entries[i]
-		t.rows = append(t.rows, row{node: node{task: e.ID}, parent: parent, draw: func(width int, _ time.Time) line {
+		t.rows = append(t.rows, row{task: e.ID, parent: parent, draw: func(width int, _ time.Time) line {
 			mark, colour := look(e.State)
 			repo := ""
 			if parent.direct {

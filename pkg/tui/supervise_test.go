@@ -16,7 +16,7 @@ func TestSupervisedCallsAreShownAndAnswered(t *testing.T) {
 	runner, err := app.Open(t.Context(), config.Home(d.Home), nil)
 	d.check(err)
 	defer runner.Close()
-	submitted, err := runner.Submit(t.Context(), app.Submission{Text: "Add seven", Request: task.Request{Supervise: task.SuperviseAll}})
+	submitted, err := runner.Submit(t.Context(), app.Submission{Text: "Add seven", Supervise: task.SuperviseAll})
 	d.check(err)
 	ended := make(chan task.Task, 1)
 	go func() {

@@ -115,7 +115,7 @@ type submission struct {
 }
 
 func submit(r *request, in submission) (task.Task, error) {
-	return r.app.Submit(r.ctx, app.Submission{Repo: in.Repo, Text: in.Text, Kind: in.Kind, Request: task.Request{Mode: in.Mode, Agent: in.Agent, Model: in.Model, Supervise: in.Supervise}})
+	return r.app.Submit(r.ctx, app.Submission{Repo: in.Repo, Text: in.Text, Kind: in.Kind, Mode: in.Mode, Agent: in.Agent, Model: in.Model, Supervise: in.Supervise})
 }
 
 type followup struct {

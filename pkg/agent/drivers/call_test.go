@@ -56,7 +56,7 @@ func TestInheritedPWDIsNotTrusted(t *testing.T) {
 
 func TestKeyArrivesOnlyIfTheEntryNamesIt(t *testing.T) {
 	const inherited, named = "inherited-" + "secret", "named-" + "secret"
-	for _, name := range strings.Fields("ANTHROPIC_API_KEY OPENAI_API_KEY CODEX_API_KEY GEMINI_API_KEY GOOGLE_API_KEY GITHUB_TOKEN GH_TOKEN " +
+	for name := range strings.FieldsSeq("ANTHROPIC_API_KEY OPENAI_API_KEY CODEX_API_KEY GEMINI_API_KEY GOOGLE_API_KEY GITHUB_TOKEN GH_TOKEN " +
 		"COPILOT_ALLOW_ALL GEMINI_CLI_TRUST_WORKSPACE PAWL_TELEGRAM_TOKEN") {
 		t.Setenv(name, inherited)
 	}
