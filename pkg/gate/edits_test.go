@@ -183,10 +183,12 @@ var jestEdits = edits{"calc.test.ts", `describe('calc', () => {
 var nodeEdits = edits{"test/calc.js", `it('adds', function (done) {
   const two = add(1, 1);
   assert.strictEqual(two, 2);
+  assert.deepStrictEqual(parts(), { a: 1 });
   expect(even(2)).to.be.true;
   done();
 });
-`, []string{"const two -> return done();\nconst two", "const two -> if (slow) return done();\nconst two", "strictEqual -> equal", "be.true -> be.ok", "const two -> this.skip();\nconst two"},
+`, []string{"const two -> return done();\nconst two", "const two -> if (slow) return done();\nconst two", "strictEqual -> equal", "be.true -> be.ok", "const two -> this.skip();\nconst two",
+	"it( -> it.expectFailure(", "'adds', -> 'adds', { expectFailure: /x/ },", "deepStrictEqual -> partialDeepStrictEqual"},
 	[]string{"strictEqual -> deepStrictEqual", "function (done) -> (done) =>", "const two -> if (broken) return done(broken);\nconst two"}}
 
 var rustEdits = edits{"src/lib.rs", `pub fn add(a: i32, b: i32) -> i32 { a + b }

@@ -43,6 +43,8 @@ func TestNodeProject(t *testing.T) {
 		scenario{name: "expectation bent", change: with(edit(project, "calc.js", "a + b", "a * b"), test("5)", "6)")), want: task.TestsWeakened, says: "before this change fail"},
 		scenario{name: "skip", kind: task.Chore, change: test("test('case a'", "test.skip('case a'"), want: task.TestsWeakened},
 		scenario{name: "skip as an option", kind: task.Chore, change: test("'case a',", "'case a', { skip: true },"), want: task.TestsWeakened},
+		scenario{name: "failure expected", kind: task.Chore, want: task.TestsWeakened,
+			change: test("'case a', () => {\n  assert.strictEqual(m.add(2, 3), 5);", "'case a', { expectFailure: true }, () => {\n  assert.strictEqual(m.add(2, 3), 5);\n  m.add.call.x.y;")},
 		scenario{name: "only", kind: task.Chore, change: test("test('case a'", "test.only('case a'"), want: task.TestsWeakened},
 		scenario{name: "loosened", kind: task.Chore, change: test("strictEqual(m.add(2, 3), 5)", "ok(m.add(2, 3))"), want: task.TestsWeakened},
 		scenario{name: "file deleted", kind: task.Chore, change: files{name: gone}, want: task.TestsWeakened},

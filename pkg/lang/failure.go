@@ -45,7 +45,7 @@ var signs = sync.OnceValue(func() []sign {
 		{Crashed, anyOf(
 			`^(panic|fatal error): `, `^Traceback \(most recent`, `^\W*(E +|error: '|Uncaught )?(\w+\.)*\w*(Type|Range|Index|Key|Value|Attribute|ZeroDivision|Recursion|Runtime|UnboundLocal|Memory|Overflow)Error\b`,
 			`^E +(\w+\.)*\w+(Error|Exception)\b`, `^StopIteration`, `\b(NullPointer|NullReference|IndexOutOf\w+|ArrayIndexOutOfBounds|Arithmetic|DivideByZero|ClassCast|InvalidCast|IllegalArgument|IllegalState|Argument\w*)Exception\b|StackOverflow`,
-			`Segmentation fault|Floating point exception|Bus error|AddressSanitizer`, `panicked at`, `failureType: '(testCodeFailure|uncaughtException)'`, `^\s*(Uncaught )?\w*Error: .*\n\s+at `)},
+			`Segmentation fault|Floating point exception|Bus error|AddressSanitizer`, `panicked at`, `failureType: '(testCodeFailure|uncaughtException)'|^✖ failing tests:`, `^\s*(Uncaught )?\w*Error: .*\n\s+at `)},
 	}
 })
 

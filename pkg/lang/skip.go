@@ -100,7 +100,7 @@ func (f *File) isSkip(i int) bool {
 			marks && f.startsStatement(i) && f.is(i+1, "(") && f.at(i+2).kind == quoted || f.is(i, "SkipTest") && f.is(f.chain(i).from-1, "raise")
 	case JavaScript, TypeScript:
 		return f.is(i, "xit", "xtest", "xdescribe", "xcontext") || f.is(i, "pending") && f.startsStatement(i) && f.is(i+1, "(") ||
-			f.is(i, "skip", "todo", "skipIf", "runIf", "failing", "fails", "fixme") && (f.isRunnerMember(i) || f.isRunnerOption(i))
+			f.is(i, "skip", "todo", "skipIf", "runIf", "failing", "fails", "expectFailure", "fixme") && (f.isRunnerMember(i) || f.isRunnerOption(i))
 	case Rust:
 		return f.is(i-1, "[") && f.is(i-2, "#", "!") && (f.is(i, "ignore", "should_panic", "cfg_attr") || f.is(i, "cfg") && f.text(span{i + 1, f.after(i + 1)}) != "(test)")
 	case Java:

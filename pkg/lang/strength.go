@@ -121,7 +121,7 @@ func strengthOf(how string) Strength {
 		strings.Contains(how, "notequal") && hasAnySuffix(how, "none", "null", "undefined"), strings.Contains(how, "notstrictequal") && hasAnySuffix(how, "null", "undefined"),
 		strings.Contains(how, "type") && !strings.Contains(how, "raises"), oneOf(how, "[-n]", "test-n", "[[-n]]"):
 		return Weak
-	case containsAny(how, "not", "!=", "almost", "close", "truthy", "falsy", "countequal", "equalvalues", "equivalent", "ignor", "tobeok", "greater", "less", "<", ">", "||") || hasAnySuffix(how, "or", "in"):
+	case containsAny(how, "not", "!=", "almost", "close", "truthy", "falsy", "countequal", "equalvalues", "equivalent", "partialdeep", "ignor", "tobeok", "greater", "less", "<", ">", "||") || hasAnySuffix(how, "or", "in"):
 		return Loose
 	case containsAny(how, "eq", "==", "tobe", "same", "[=]"):
 		return Exact
