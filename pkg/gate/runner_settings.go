@@ -51,6 +51,8 @@ func isRunnerConfig(name, base string, reach *reach) bool {
 		return base == "go.work" && reach.runs("go") || base == "noxfile.py" && reach.runs("nox")
 	case tool == "npm":
 		return reach.runs("npm", "pnpm") && base == ".npmrc"
+	case tool == "node":
+		return reach.runs("node") && base == "node.config.json"
 	case tool == "tsconfig":
 		return reach.runs("tsc", "vue-tsc")
 	case tool == "vite":

@@ -58,6 +58,7 @@ func TestTampering(t *testing.T) {
 		{"program that another script runs", "npm test", files{"app.js": "stop();\n"}, false},
 		{"npm dependency", "npm test", change("package.json", `"a": "1"`, `"a": "1", "b": "2"`), false},
 		{"jest key", "npm test", change("package.json", `"dependencies"`, `"jest": {"testMatch": []}, "dependencies"`), true},
+		{"node config", "npm test", files{"node.config.json": `{"test": {"test-skip-pattern": "."}}`}, true},
 		{"jest config", "npm test", files{"jest.config.js": "module.exports = { testMatch: [] };\n"}, true},
 		{"pytest options", "pytest", change("pyproject.toml", "-q", "-q -k nothing"), true},
 		{"Python dependency", "pytest", change("pyproject.toml", "[]", `["attrs"]`), false},
