@@ -110,3 +110,12 @@ func TestExcerptKeepsTheFailure(t *testing.T) {
 		t.Errorf("got %d bytes:\n%s", len(got), got)
 	}
 }
+
+func TestExcerptIsNotFilledByPassesThatSpeakOfErrors(t *testing.T) {
+	t.Parallel()
+	failure := "test at a.test.js:2:1\n✖ adds\n  AssertionError: 4 !== 5\n" + strings.Repeat("      at Test.run (node:internal/test_runner/test:896:14)\n", 30) + "\n"
+	got := excerpt(strings.Repeat("✔ throws an error on bad input (0.3ms)\n", 500) + "✖ failing tests:\n\n" + strings.Repeat(failure, 100))
+	if !strings.HasPrefix(got, "✖ failing tests:\n\ntest at a.test.js:2:1\n✖ adds\n  AssertionError: 4 !== 5") || strings.Contains(got, "[...]\n\n[...]") || len(got) > excerptBytes+100 {
+		t.Errorf("got %d bytes:\n%s", len(got), got)
+	}
+}

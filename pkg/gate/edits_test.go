@@ -37,7 +37,7 @@ func (e edits) apply(t *testing.T, edit string) *file {
 
 func TestEditsToOldTests(t *testing.T) {
 	t.Parallel()
-	for _, e := range []edits{goEdits, testifyEdits, pytestEdits, unittestEdits, jestEdits, nodeEdits, rustEdits, javaEdits, sharpEdits, cEdits, shellEdits, dataEdits, unknownEdits} {
+	for _, e := range []edits{goEdits, testifyEdits, pytestEdits, unittestEdits, jestEdits, nodeEdits, subtestEdits, rustEdits, javaEdits, sharpEdits, cEdits, shellEdits, dataEdits, unknownEdits} {
 		for want, all := range map[bool][]string{true: e.weakened, false: e.fine} {
 			for _, edit := range all {
 				files := []*file{e.apply(t, edit)}
@@ -190,6 +190,13 @@ var nodeEdits = edits{"test/calc.js", `it('adds', function (done) {
 `, []string{"const two -> return done();\nconst two", "const two -> if (slow) return done();\nconst two", "strictEqual -> equal", "be.true -> be.ok", "const two -> this.skip();\nconst two",
 	"it( -> it.expectFailure(", "'adds', -> 'adds', { expectFailure: /x/ },", "deepStrictEqual -> partialDeepStrictEqual"},
 	[]string{"strictEqual -> deepStrictEqual", "function (done) -> (done) =>", "const two -> if (broken) return done(broken);\nconst two"}}
+
+var subtestEdits = edits{"test/calc.test.js", `test('calc', async (t) => {
+  t.plan(1);
+  await t.test('adds', (t) => { t.assert.equal(add(1, 1), 2) });
+});
+`, []string{"  await t.test('adds', (t) => { t.assert.equal(add(1, 1), 2) }); ->  ;; plan(1) -> plan(0)"},
+	[]string{"plan(1); -> plan(2);\n  await t.test('halves', (t) => { t.assert.equal(half(4), 2) });"}}
 
 var rustEdits = edits{"src/lib.rs", `pub fn add(a: i32, b: i32) -> i32 { a + b }
 

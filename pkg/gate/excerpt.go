@@ -2,6 +2,7 @@ package gate
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -18,7 +19,7 @@ var alarming = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`FAIL|ERROR|Error\b|Exception\b|\berror\b|\bpanic|Traceback|^\s*not ok|^E  |\.go:\d+:|[●✖✗✕]|\bfail(ed|ing|ure)`)
 })
 
-// excerpt keeps, of a long output, the first failures with the lines that follow them, and the end.
+// excerpt keeps, of a long output, the first failures with the lines that follow them, and the end. Passes are left out.
 func excerpt(output string) string {
 	all := strings.Split(strings.TrimSpace(plain.Text(lang.Plain(output))), "\n")
 	size := 0
@@ -32,19 +33,23 @@ func excerpt(output string) string {
 	case size <= excerptBytes:
 		return strings.Join(all, "\n")
 	}
+	if news := slices.DeleteFunc(slices.Clone(all), lang.IsGoodNews); len(news) > 0 {
+		all = news
+	}
 	keep, room := make([]bool, len(all)), excerptBytes
-	take := func(i, reserve int) {
-		if i >= 0 && i < len(all) && !keep[i] && room-len(all[i]) > reserve {
-			keep[i], room = true, room-len(all[i])-1
+	take := func(i int) {
+		if i >= 0 && i < len(all) && !keep[i] {
+			room -= len(all[i]) + 1
+			keep[i] = room >= 0
 		}
 	}
-	for i := len(all) - 1; i >= len(all)-excerptTail; i-- {
-		take(i, excerptBytes*2/3)
+	for i := len(all) - 1; i >= len(all)-excerptTail && room > excerptBytes*2/3; i-- {
+		take(i)
 	}
 	for i, line := range all {
-		if room > 0 && !strings.HasPrefix(strings.TrimSpace(line), "ok ") && alarming().MatchString(line) {
+		if room > 0 && alarming().MatchString(line) {
 			for near := i - 1; near <= i+10; near++ {
-				take(near, 0)
+				take(near)
 			}
 		}
 	}

@@ -85,7 +85,7 @@ func isTestName(name string, language Language, inTests bool) bool {
 		return !containsAny(lower, "helper", "util", "setup", "common", "support", "fixture") || hasAnySuffix(lower, "test", "tests", "spec")
 	}
 	return oneOf(lower, "test", "tests") || hasAnyPrefix(lower, "test_", "test-") || path.Ext(name) == ".bats" ||
-		hasAnySuffix(lower, ".test", "_test", "-test", "_tests", ".tests", ".spec", "_spec", ".test-d") ||
+		hasAnySuffix(lower, ".test", "_test", "-test", "_tests", ".tests", ".spec", "_spec", ".test-d", ".tst") ||
 		!language.script() && hasAnySuffix(stem, "Test", "Tests")
 }
 

@@ -59,6 +59,11 @@ func Plain(output string) string {
 	return colours().ReplaceAllString(output, "")
 }
 
+// IsGoodNews reports whether a line of output only says that a test started or passed, whatever the test is called.
+func IsGoodNews(line string) bool {
+	return hasAnyPrefix(strings.TrimSpace(line), "ok ", "✓", "✔", "# Subtest", "=== RUN", "--- PASS")
+}
+
 // Diagnose tells why a run failed. Lines that a passing run printed too are no sign of anything.
 func Diagnose(output, passing string) Failure {
 	usual := map[string]bool{}
@@ -67,7 +72,7 @@ func Diagnose(output, passing string) Failure {
 	}
 	var fresh strings.Builder
 	for line := range strings.Lines(Plain(output)) {
-		if !usual[line] && !hasAnyPrefix(strings.TrimSpace(line), "ok ", "✓", "✔", "# Subtest", "=== RUN", "--- PASS") {
+		if !usual[line] && !IsGoodNews(line) {
 			fresh.WriteString(line)
 		}
 	}

@@ -23,7 +23,7 @@ func allLines(code string) []int {
 func TestClassOf(t *testing.T) {
 	for class, names := range map[Class]string{
 		Source:  "calc.go src/latest.ts lib/contest.py src/main/java/Calc.java scripts/deploy.sh src/app.config.ts app/Calc.cs lib/calc.rb",
-		Test:    "calc_test.go tests/test_calc.py test/calc.js src/calc.spec.ts tests/calc.rs src/test/java/CalcTest.java Calc.Tests/Sums.cs test_calc.c a.bats",
+		Test:    "calc_test.go tests/test_calc.py test/calc.js src/calc.spec.ts types/calc.tst.ts tests/calc.rs src/test/java/CalcTest.java Calc.Tests/Sums.cs test_calc.c a.bats",
 		Helper:  "conftest.py tests/__init__.py tests/cases.py test/helpers.js internal/testutil/fake.go",
 		Fixture: "testdata/a.go tests/data/a.json src/__snapshots__/a.snap test/fixtures/a.js",
 		Docs:    "README.md docs/conf.py examples/demo.js crates/a/benches/b.rs src/parse.bench.ts CHANGELOG",

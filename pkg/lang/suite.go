@@ -127,7 +127,9 @@ func (f *File) describe(c *Case) {
 		if f.is(i-2, "mark") && f.is(i-4, "pytest") && !f.is(i, "parametrize", "usefixtures", "filterwarnings", "asyncio", "anyio", "timeout", "django_db") {
 			c.Marks = append(c.Marks, f.tokens[i].text)
 		}
-		if t := f.tokens[i]; t.literal() || t.kind == word && f.is(i+1, "(") {
+		t := f.tokens[i]
+		// A plan counts a test's checks, and so grows with them.
+		if isPlan := f.Language.script() && f.is(t.parent-1, "plan"); t.literal() && !isPlan || t.kind == word && f.is(i+1, "(") {
 			c.Terms = append(c.Terms, f.spelling(i, i+1)...)
 		}
 	}
