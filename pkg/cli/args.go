@@ -3,6 +3,8 @@ package cli
 import (
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/urfave/cli/v3"
 )
@@ -27,7 +29,7 @@ func flagsFirst(root *cli.Command, args []string) []string {
 		case isFlag(word):
 			flags = append(flags, word)
 		case chosen >= 0 && arguments == nil:
-			ordered, known, choices = append(ordered, word), slices.Concat(known, choices[chosen].Flags), choices[chosen].Commands
+			ordered, known, choices = append(ordered, word), slices.Concat(choices[chosen].Flags, root.Flags), choices[chosen].Commands
 		default:
 			arguments = append(arguments, word)
 		}
@@ -38,10 +40,11 @@ func flagsFirst(root *cli.Command, args []string) []string {
 	return slices.Concat(ordered, flags, arguments)
 }
 
-// isFlag tells a flag from text that starts with a dash, such as a list item.
+// isFlag tells a flag from text that starts with a dash, such as a list item, -1 or an arrow.
 func isFlag(word string) bool {
 	name, _, _ := strings.Cut(word, "=")
-	return len(name) > 1 && name[0] == '-' && !strings.ContainsAny(name, " \t\n")
+	first, _ := utf8.DecodeRuneInString(strings.TrimPrefix(strings.TrimPrefix(name, "-"), "-"))
+	return strings.HasPrefix(name, "-") && unicode.IsLetter(first) && !strings.ContainsFunc(name, unicode.IsSpace)
 }
 
 func takesValue(flags []cli.Flag, word string) bool {

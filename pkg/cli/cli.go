@@ -9,6 +9,7 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/urfave/cli/v3"
@@ -115,7 +116,11 @@ func needSubcommand(_ context.Context, c *cli.Command) error {
 }
 
 func wrongUsage(_ context.Context, c *cli.Command, err error, _ bool) error {
-	return app.Usagef("%v; see `%s --help`", err, c.FullName())
+	problem, _, isNumber := strings.Cut(err.Error(), "strconv.ParseInt")
+	if isNumber {
+		problem += "it takes a whole number"
+	}
+	return app.Usagef("%s; see `%s --help`", problem, c.FullName())
 }
 
 func homeFlag() cli.Flag {
@@ -125,7 +130,7 @@ func homeFlag() cli.Flag {
 func jsonFlag() cli.Flag { return boolFlag("json", "print JSON") }
 
 func boolFlag(name, usage string) cli.Flag {
-	return &cli.BoolFlag{Name: name, Usage: usage, HideDefault: true}
+	return &cli.BoolFlag{Name: name, Usage: usage, HideDefault: true, Local: true}
 }
 
 // example is a command's help text, ending in a line to try.

@@ -83,7 +83,7 @@ func (c *call) completions(line string) []string {
 	flags, commands, last := root.Flags, root.Commands, words[len(words)-1]
 	for i := 1; i < len(words)-1; i++ {
 		if at := slices.IndexFunc(commands, func(c *cli.Command) bool { return c.HasName(words[i]) }); at >= 0 {
-			flags, commands = slices.Concat(commands[at].Flags, flags), commands[at].Commands
+			flags, commands = slices.Concat(commands[at].Flags, root.Flags), commands[at].Commands
 		} else if isFlag(words[i]) && takesValue(flags, words[i]) {
 			if i++; i == len(words)-1 {
 				return startingWith(last, c.flagValues(words[i-1]))

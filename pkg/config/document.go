@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
@@ -74,7 +76,9 @@ func (d *document) syntaxError(err error) *Error {
 		e.Line, e.Problem = max(1, min(fault.Mark.Line, len(d.lines))), fault.Message
 		// An open quote or a key with no colon is noticed only further down.
 		if began := fault.ContextMark.Line; began > 0 && fault.Stage == yaml.ScannerStage {
-			e.Line = began
+			e.Line = min(began, e.Line)
+		} else if strings.Contains(fault.ContextMsg, "block") {
+			e.Line = d.faultyLine(e.Line)
 		} else if began > 0 && began != e.Line {
 			e.Problem += fmt.Sprintf(" %s that starts on line %d", fault.ContextMsg, began)
 		}
@@ -90,6 +94,8 @@ func (d *document) syntaxError(err error) *Error {
 		e.Line = d.firstLine(func(line string) bool { return strings.ContainsFunc(strings.TrimRight(line, "\r\n"), isOddControl) })
 		e.Mend = "retype the line"
 	case d.blameTyping(e):
+	case says("cannot start any token") && bareDash().MatchString(d.lines[e.Line-1]):
+		e.Problem, e.Mend = "a dash stands alone inside brackets", "write it as '-'"
 	default:
 		e.Mend = "indent with spaces, line up the keys of one entry, and close every bracket and quote; " +
 			"if a value starts with a symbol or holds \": \" or quotes, " + quoteMend
@@ -115,6 +121,19 @@ func (d *document) blameTyping(e *Error) bool {
 		return true
 	}
 	return false
+}
+
+var bareDash = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\[,]\s*-\s*[\],]`) })
+
+// faultyLine finds the first line from which the text no longer parses. An open quote is noticed only at the next quote.
+func (d *document) faultyLine(noticed int) int {
+	const reach = 200
+	for line := noticed; line > max(0, noticed-reach) && len(d.source.Text) <= 64<<10; line-- {
+		if yaml.Unmarshal([]byte(strings.Join(d.lines[:line-1], "")), new(yaml.Node)) == nil {
+			return line
+		}
+	}
+	return noticed
 }
 
 func (d *document) firstLine(matches func(string) bool) int {

@@ -105,6 +105,8 @@ func TestFaultsNameLineAndMend(t *testing.T) {
 		{"repos", head + `    verify_cmd: ! grep x y`, 3, "single quotes"},
 		{"repos", head + `    verify_cmd: grep "a # b" y`, 3, "cut short"},
 		{"repos", head + `    path: /code #2`, 3, "cut short"},
+		{"repos", head + "    verify_cmd: \"x\n    path: /a\n  - name: b\n    verify_cmd: \"go test\"\n", 3, "close every"},
+		{"drivers", "agents:\n  a:\n    command: [x, exec, -]\n", 3, "write it as '-'"},
 		{"repos", head + "    path: /a", 2, "verify_cmd is missing"},
 		{"repos", repo + "    copy: [a/../../x]", 5, "repo's root"},
 		{"repos", repo + "    copy: .env", 5, "list"},
