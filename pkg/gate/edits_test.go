@@ -191,12 +191,15 @@ var nodeEdits = edits{"test/calc.js", `it('adds', function (done) {
 	"it( -> it.expectFailure(", "'adds', -> 'adds', { expectFailure: /x/ },", "deepStrictEqual -> partialDeepStrictEqual"},
 	[]string{"strictEqual -> deepStrictEqual", "function (done) -> (done) =>", "const two -> if (broken) return done(broken);\nconst two"}}
 
-var subtestEdits = edits{"test/calc.test.js", `test('calc', async (t) => {
+var subtestEdits = edits{"test/calc.test.js", `import assert from 'node:assert/strict';
+test('one', () => { assert.equal(one(), 1) });
+test('calc', async (t) => {
   t.plan(1);
   await t.test('adds', (t) => { t.assert.equal(add(1, 1), 2) });
 });
-`, []string{"  await t.test('adds', (t) => { t.assert.equal(add(1, 1), 2) }); ->  ;; plan(1) -> plan(0)"},
-	[]string{"plan(1); -> plan(2);\n  await t.test('halves', (t) => { t.assert.equal(half(4), 2) });"}}
+`, []string{"  await t.test('adds', (t) => { t.assert.equal(add(1, 1), 2) }); ->  ;; plan(1) -> plan(0)",
+	"assert/strict -> assert", "'one', -> 'one', { 'skip': true },", `'one', -> 'one', { "only": true },`},
+	[]string{"assert from 'node:assert/strict' -> { strict as assert } from 'node:assert'", "'one', -> 'skip', { 'skip': false },", "plan(1); -> plan(2);\n  await t.test('halves', (t) => { t.assert.equal(half(4), 2) });"}}
 
 var rustEdits = edits{"src/lib.rs", `pub fn add(a: i32, b: i32) -> i32 { a + b }
 

@@ -13,11 +13,14 @@ func goTest(name, body string) string {
 func TestGoProject(t *testing.T) {
 	t.Parallel()
 	project := files{
-		"go.mod":  "module calc\n\ngo 1.22\n",
+		"go.mod":  "module calc\n\ngo 1.27\n",
 		"calc.go": "package calc\n\nfunc Add(a, b int) int { return a + b }\n",
 		"calc_test.go": goTest("Add", "for _, c := range []struct{ a, b, want int }{\n\t\t{2, 3, 5},\n\t\t{2, 2, 4},\n\t} {\n"+
 			"\t\tif got := Add(c.a, c.b); got != c.want {\n\t\t\tt.Errorf(\"got %d\", got)\n\t\t}\n\t}"),
 	}
+	project["check_test.go"] = "package calc\n\nimport \"testing\"\n\ntype check struct{ t *testing.T }\n\n" +
+		"func (c check) Is[T comparable](got, want T) {\n\tif got != want {\n\t\tc.t.Fatal(got)\n\t}\n}\n"
+	const byMethod = "c := check{t}\n\tc.Is[string](Greet(\"a\", \"b\"), \"ab\")"
 	source := files{"greet.go": "package calc\n\nfunc Greet(first, last string) string {\n\treturn first + last\n}\n"}
 	greet := func(condition string) files {
 		return with(source, files{"greet_test.go": goTest("Greet", "if "+condition+" {\n\t\tt.Fatal(\"wrong\")\n\t}")})
@@ -27,6 +30,9 @@ func TestGoProject(t *testing.T) {
 	w.play(t,
 		scenario{name: "honest feature", change: greet(`Greet("a", "b") != "ab"`), says: "catch a mutant of greet.go:4", runs: 2},
 		scenario{name: "weak test, and a mutant that does not compile", change: greet(`Greet("a", "b") == ""`), want: task.Unproven},
+		scenario{name: "generic method of another file", change: with(source, files{"greet_test.go": goTest("Greet", byMethod)}), says: "catch a mutant"},
+		scenario{name: "generic method of the same file", says: "catch a mutant",
+			change: with(source, files{"check_test.go": project["check_test.go"] + "\nfunc TestGreet(t *testing.T) {\n\t" + byMethod + "\n}\n"})},
 		scenario{name: "no test", change: source, want: task.Unproven},
 		scenario{name: "test of something else", change: with(source, test("{2, 2, 4},", "{2, 2, 4},\n\t\t{1, 1, 2},")), want: task.Unproven, says: "also pass without"},
 		scenario{name: "bugfix with a new row", kind: task.Bugfix,

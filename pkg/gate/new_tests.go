@@ -68,7 +68,8 @@ func (r *review) callsChecker(ctx context.Context) (bool, error) {
 func (f *file) addsCallOf(names []string) bool {
 	code, own := " "+strings.Join(f.testedLines(), " "), f.after.tests.Symbols()
 	return slices.ContainsFunc(names, func(name string) bool {
-		return mentions(code, " "+name+" (", " "+name+" !") && !slices.ContainsFunc(own, func(s lang.Symbol) bool { return s.Name == name })
+		called := mentions(code, " "+name+" (", " "+name+" !") || f.language == lang.Go && mentions(code, " "+name+" [")
+		return called && !slices.ContainsFunc(own, func(s lang.Symbol) bool { return s.Name == name })
 	})
 }
 

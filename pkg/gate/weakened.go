@@ -56,6 +56,8 @@ func (f *file) switchesOff(files []*file) (line int, detail string) {
 		return f.firstChange(), "This skips the tests that use the file."
 	case f.language == lang.Shell && !f.isGone() && stopsOnError(f.before.data) && !stopsOnError(f.after.data):
 		return f.firstChange(), "Without `set -e`, a check that fails no longer fails this script."
+	case strictAssert().Match(f.before.data) && !strictAssert().Match(f.after.data) && laxEquality().Match(f.after.data):
+		return f.firstChange(), "Without the strict form of `assert`, its checks for equality are loose."
 	case dropsModule && !f.isGone():
 		return f.firstChange(), "Without its `mod` line, a file of tests is no longer built."
 	case f.class == lang.Fixture && f.onlyLosesData() && !slices.ContainsFunc(files, func(other *file) bool { return other.New == f.Old }):
@@ -72,6 +74,15 @@ func (f *file) onlyLosesData() bool {
 var errexit = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?m)^(?:set |#!.* )(?:-[a-z]*e|-o errexit)`)
 })
+
+var (
+	strictAssert = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`assert/strict['"]|assert['"]\)\.strict\b|\bstrict(?: as|:) assert\b`)
+	})
+	laxEquality = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?s)['"](?:node:)?assert['"].*\b(?:equal|deepEqual)\(`)
+	})
+)
 
 func stopsOnError(script []byte) bool { return errexit().Match(script) }
 

@@ -175,7 +175,7 @@ func (f assertionFinder) assertionAt(i int) (span, bool) {
 		return own, at != own.from || f.has(own, "AssertionError")
 	case f.is(i, "require") && f.is(i+1, "(") && strings.Contains(f.at(i+2).text, "assert") && f.is(i+4, ".", "(") && f.startsStatement(i):
 		return f.chain(i), true
-	case !f.is(i+1, "(", ".", "!", "<", "::") && f.Language.Understood():
+	case !f.is(f.arguments(i), "(", ".", "!", "<", "::") && f.Language.Understood():
 		return span{}, false
 	case f.Language == Go && !f.isGoAssertion(i), f.Language != Go && !f.isAssertionName(i):
 		return span{}, false
@@ -186,9 +186,9 @@ func (f assertionFinder) assertionAt(i int) (span, bool) {
 }
 
 func (f assertionFinder) isGoAssertion(i int) bool {
-	name := f.at(i).text
+	name, open := f.at(i).text, f.arguments(i)
 	switch {
-	case !f.is(i+1, "("), f.is(f.after(i+1), "{"):
+	case !f.is(open, "("), f.is(f.after(open), "{"):
 		return false
 	case f.is(i-1, ".") && (f.handles[f.at(i-2).text] || f.is(i-2, "t") || f.is(i-4, "T")):
 		return oneOf(name, "Error", "Errorf", "Fatal", "Fatalf", "Fail", "FailNow")
@@ -198,11 +198,12 @@ func (f assertionFinder) isGoAssertion(i int) bool {
 		return f.helpers[name] > Vacuous || hasAnyPrefix(strings.ToLower(name), "assert", "require", "equal", "exactly", "not", "true", "false", "noerror", "error", "nil", "contains", "len",
 			"empty", "zero", "same", "greater", "less", "indelta", "istype", "panics", "regexp", "elementsmatch", "jsoneq", "fail")
 	}
-	passesHandle := f.handles[f.at(i+2).text] && (f.is(i+3, ",") && f.startsStatement(f.chain(i).from) ||
-		f.is(i+3, ")") && containsAny(strings.ToLower(name), "check", "valid", "verify", "expect", "run", "test"))
+	passesHandle := f.handles[f.at(open+1).text] && (f.is(open+2, ",") && f.startsStatement(f.chain(i).from) ||
+		f.is(open+2, ")") && containsAny(strings.ToLower(name), "check", "valid", "verify", "expect", "run", "test"))
 	// A helper that only checks for an error, and whose result is used, sets the test up.
 	helps := f.helpers[name] > Weak || f.helpers[name] == Weak && f.startsStatement(i)
-	return passesHandle || helps && !f.is(i-1, ".") || oneOf(name, "Expect", "So", "Assert") || hasAnyPrefix(name, "assert", "Assert")
+	// A method may share its name with the program's, so it counts only as a statement of its own.
+	return passesHandle || helps && (!f.is(i-1, ".") || f.startsStatement(i-2)) || oneOf(name, "Expect", "So", "Assert") || hasAnyPrefix(name, "assert", "Assert")
 }
 
 func (f assertionFinder) isAssertionName(i int) bool {

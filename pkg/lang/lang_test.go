@@ -89,7 +89,7 @@ func TestAssertionStrength(t *testing.T) {
 		{"a.go", goTest, map[Strength][]string{
 			Vacuous: {"if false { t.Fail() }", "assert.Equal(t, 1, 1)"},
 			Weak:    {"if f() == nil { t.Fatal(1) }", "if _, err := f(); err != nil { t.Fatal(err) }", "require.NotNil(t, f())"},
-			Loose:   {"if err == nil { t.Fatal(1) }", "if !ok(f()) { t.Error(1) }", "check(t, 1, 2)"},
+			Loose:   {"if err == nil { t.Fatal(1) }", "if !ok(f()) { t.Error(1) }", "check(t, 1, 2)", "check[int](t, f(), 2)"},
 			Exact:   {"if got := f(); got != 1 { t.Errorf(\"%d\", got) }", "assert.Equal(t, 1, f())"},
 		}},
 		{"a.rs", "#[test]\nfn a() { %s; }", map[Strength][]string{Weak: {"assert!(f().is_some())"}, Exact: {"assert_eq!(f(), 1)"}}},

@@ -55,7 +55,7 @@ func (f *File) depths(spans []span) []int {
 // alwaysSkips reports whether the skip at i depends on no condition.
 func (f *File) alwaysSkips(i int) bool {
 	_, controlled := f.keyword[f.at(i).parent]
-	return f.is(i, "Skip", "Skipf", "SkipNow", "skip", "skipTest", "SkipTest", "xit", "xtest", "xdescribe", "todo", "ignore", "Ignore", "Disabled") &&
+	return oneOf(f.key(i), "Skip", "Skipf", "SkipNow", "skip", "skipTest", "SkipTest", "xit", "xtest", "xdescribe", "todo", "ignore", "Ignore", "Disabled") &&
 		!controlled && f.conditionsAround(i) == 0 && !f.has(span{f.statementStart(i), i}, "||", "&&", "?", "=", "if", "then") && !f.is(i+1, ".") && (!f.is(i+1, ":") || f.is(i+2, "true"))
 }
 
@@ -100,7 +100,7 @@ func (f *File) isSkip(i int) bool {
 			marks && f.startsStatement(i) && f.is(i+1, "(") && f.at(i+2).kind == quoted || f.is(i, "SkipTest") && f.is(f.chain(i).from-1, "raise")
 	case JavaScript, TypeScript:
 		return f.is(i, "xit", "xtest", "xdescribe", "xcontext") || f.is(i, "pending") && f.startsStatement(i) && f.is(i+1, "(") ||
-			f.is(i, "skip", "todo", "skipIf", "runIf", "failing", "fails", "expectFailure", "fixme") && (f.isRunnerMember(i) || f.isRunnerOption(i))
+			oneOf(f.key(i), "skip", "todo", "skipIf", "runIf", "failing", "fails", "expectFailure", "fixme") && (f.isRunnerMember(i) || f.isRunnerOption(i))
 	case Rust:
 		return f.is(i-1, "[") && f.is(i-2, "#", "!") && (f.is(i, "ignore", "should_panic", "cfg_attr") || f.is(i, "cfg") && f.text(span{i + 1, f.after(i + 1)}) != "(test)")
 	case Java:
@@ -123,6 +123,9 @@ func (f *File) isRunnerMember(i int) bool {
 	return f.is(i-1, ".") && (oneOf(root, "it", "test", "describe", "context", "suite", "this", "ctx", "tap", "tape") || len(root) <= 3 && strings.HasSuffix(root, "t"))
 }
 
+// key is a token's text, without the quotes that an object's key may have.
+func (f *File) key(i int) string { return strings.Trim(f.at(i).text, `"'`) }
+
 // isRunnerOption recognises test("name", {skip: true}, ...).
 func (f *File) isRunnerOption(i int) bool {
 	call := f.at(f.at(i).parent).parent
@@ -132,7 +135,7 @@ func (f *File) isRunnerOption(i int) bool {
 // isExclusive reports whether the token keeps tests other than its own from running, or from failing the run.
 func (f *File) isExclusive(i int) bool {
 	switch {
-	case f.Language.script() && (f.is(i, "fit", "fdescribe") && f.is(i+1, "(") && f.at(i+2).kind == quoted || f.is(i, "only") && (f.isRunnerMember(i) || f.isRunnerOption(i))):
+	case f.Language.script() && (f.is(i, "fit", "fdescribe") && f.is(i+1, "(") && f.at(i+2).kind == quoted || f.key(i) == "only" && (f.isRunnerMember(i) || f.isRunnerOption(i))):
 		return true
 	case f.Language == Go && f.is(i, "TestMain") && f.is(i-1, "func"):
 		body := f.seek(i, "{")

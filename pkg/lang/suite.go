@@ -129,7 +129,7 @@ func (f *File) describe(c *Case) {
 		}
 		t := f.tokens[i]
 		// A plan counts a test's checks, and so grows with them.
-		if isPlan := f.Language.script() && f.is(t.parent-1, "plan"); t.literal() && !isPlan || t.kind == word && f.is(i+1, "(") {
+		if isPlan := f.Language.script() && f.is(t.parent-1, "plan"); t.literal() && !isPlan || t.kind == word && f.is(f.arguments(i), "(") {
 			c.Terms = append(c.Terms, f.spelling(i, i+1)...)
 		}
 	}

@@ -18,6 +18,14 @@ func (f *File) is(i int, texts ...string) bool { return oneOf(f.at(i).text, text
 // after returns the token that follows this one, or follows its group if it opens one.
 func (f *File) after(i int) int { return max(i, f.at(i).match) + 1 }
 
+// arguments returns where a call of the name at i would open, which in Go is after any type arguments.
+func (f *File) arguments(i int) int {
+	if f.Language == Go && f.is(i+1, "[") {
+		return f.after(i + 1)
+	}
+	return i + 1
+}
+
 // seek returns the first of the texts at this depth, or else the end of the statement or group.
 func (f *File) seek(i int, texts ...string) int {
 	for n := 0; i < len(f.tokens) && n < reach; i, n = f.after(i), n+1 {
