@@ -107,7 +107,7 @@ func (f *File) chain(i int) span {
 }
 
 func (f *File) text(s span) string {
-	if s.from >= s.to || s.to > len(f.tokens) {
+	if s.from < 0 || s.from >= s.to || s.to > len(f.tokens) {
 		return ""
 	}
 	return f.src[f.tokens[s.from].start:f.tokens[s.to-1].end]
