@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"pawl/pkg/git"
+	"pawl/pkg/internal/property"
 	"pawl/pkg/task"
 )
 
@@ -156,7 +157,7 @@ func TestTidyUndoesLineEndingFlips(t *testing.T) {
 
 func TestRestoringEndingsKeepsTheText(t *testing.T) {
 	t.Parallel()
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		text := rapid.StringMatching(`([abc]{0,2}\r?\n){0,8}a?`)
 		after := text.Draw(t, "after")
 		got, _ := restoreEndings(text.Draw(t, "before"), after)

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"pawl/pkg/internal/property"
 )
 
 func parse(name, code string) *File { return Parse(Of(name, []byte(code)), []byte(code)) }
@@ -275,7 +277,7 @@ func TestSplitTestsLeavesMembersInPlace(t *testing.T) {
 }
 
 func TestAlignKeepsOrderAndEquality(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		items := rapid.SliceOfN(rapid.SampledFrom([]string{"a", "b", "c"}), 0, 20)
 		before, after := items.Draw(t, "before"), items.Draw(t, "after")
 		last := -1
@@ -312,7 +314,7 @@ func exercise(t interface{ Fatalf(string, ...any) }, language Language, data []b
 func TestAnyRunOfTokensIsRead(t *testing.T) {
 	pieces := append(strings.Fields("( ) [ ] { } ( ) { } , ; : . = => -> == + / < ! @ # ' \" ` $( << 1 'a' a t if else for return def func fn function class "+
 		"test it skip only assert expect assertEqual Error Fatal raise throw import type TestA test_a Test cfg exit echo not 0 int []"), "\n", "\n  ", "\n    ", "\\", "\n#if A\n", "\n#else\n", "\n#endif\n")
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		code := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 40).Draw(t, "code"), " ")
 		for language := None; language <= OtherPlain; language++ {
 			exercise(t, language, []byte(code))

@@ -17,6 +17,7 @@ import (
 	"pgregory.net/rapid"
 
 	"pawl/pkg/config"
+	"pawl/pkg/internal/property"
 	"pawl/pkg/task"
 )
 
@@ -70,7 +71,7 @@ func expectStates(t *testing.T, l *Ledger, want string) {
 func TestWaitingTasksFollowTheRules(t *testing.T) {
 	l := fresh(t)
 	must(l.db.Exec("PRAGMA synchronous = OFF"))
-	rapid.Check(t, func(rt *rapid.T) {
+	property.Check(t, func(rt *rapid.T) {
 		var made []*NewTask
 		var milestones [][]*NewTask
 		stage := map[*NewTask]int{}

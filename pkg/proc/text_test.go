@@ -6,10 +6,12 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"pawl/pkg/internal/property"
 )
 
 func TestTailKeepsHeadAndEndHoweverWritesAreCut(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		limit := rapid.IntRange(0, 40).Draw(t, "limit")
 		writes := rapid.SliceOf(rapid.StringMatching(`[a-z]{0,50}`)).Draw(t, "writes")
 		tail := NewTail(limit)

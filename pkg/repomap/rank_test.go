@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"pawl/pkg/git"
+	"pawl/pkg/internal/property"
 	"pawl/pkg/internal/testenv"
 )
 
@@ -111,7 +112,7 @@ func TestOutlineFitsAnyBudget(t *testing.T) {
 		files[fmt.Sprintf("src/p%d/f%d.go", i%20, i)] = "package p\n\nfunc Other() {}\n"
 	}
 	ranking := headOf(t, testenv.NewRepo(t, files)).Rank("Fix the invoices")
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		budget := rapid.IntRange(0, 12<<10).Draw(t, "budget")
 		got := ranking.Outline(budget)
 		if len(got) > budget || budget >= 200 && !strings.Contains(got, "invoice.go: Open") || budget >= 200 && budget < 4000 && !strings.Contains(got, "Not listed") {

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"pawl/pkg/internal/property"
 )
 
 const (
@@ -106,7 +108,7 @@ func TestWhatIsHeldBackIsBounded(t *testing.T) {
 }
 
 func TestNoValueSurvivesInTextOrJSON(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		value := "q7#" + rapid.StringN(3, 20, -1).Draw(t, "value") + "~"
 		text := rapid.String().Draw(t, "before") + value + rapid.String().Draw(t, "after")
 		encoded, _ := json.Marshal(text)

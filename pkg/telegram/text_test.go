@@ -9,10 +9,11 @@ import (
 	"pgregory.net/rapid"
 
 	"pawl/pkg/config"
+	"pawl/pkg/internal/property"
 )
 
 func TestSplitKeepsToTheLimitAndLosesNoWord(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		var text string
 		for _, piece := range rapid.SliceOfN(rapid.SampledFrom([]string{"a", "é", "😀", "\n", " ", "line\n"}), 0, 8).Draw(t, "pieces") {
 			text += strings.Repeat(piece, rapid.IntRange(1, 4100).Draw(t, "times"))

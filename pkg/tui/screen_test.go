@@ -9,6 +9,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"pgregory.net/rapid"
 
+	"pawl/pkg/internal/property"
 	"pawl/pkg/patch"
 	"pawl/pkg/plain"
 )
@@ -26,7 +27,7 @@ func TestAnyKeysAtAnySizeFillTheScreenExactlyWithText(t *testing.T) {
 	d.run()
 	d.fill(1, strings.Repeat(hostile, 8))
 	keys := strings.Fields("up down left right end home pgdown tab enter esc d n N ? a c p")
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		width, height := rapid.IntRange(1, 160).Draw(t, "width"), rapid.IntRange(1, 40).Draw(t, "height")
 		d.send(tea.WindowSizeMsg{Width: width, Height: height})
 		d.press(strings.Join(rapid.SliceOfN(rapid.SampledFrom(keys), 0, 3).Draw(t, "keys"), " "))
